@@ -1,0 +1,126 @@
+//! A game: a position with its past, and the ways in which it ends.
+
+use super::{Bitboard, Color, Key, Move, PieceKind, Position};
+
+/// Why a game is over.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Outcome {
+    /// The side to move is mated.
+    Checkmate {
+        /// The side that gave mate.
+        winner: Color,
+    },
+    /// The side to move has no move and is not in check.
+    Stalemate,
+    /// The position has occurred three times.
+    Repetition,
+    /// Fifty moves have passed without a capture or a pawn move.
+    FiftyMoves,
+    /// Neither side can ever mate.
+    InsufficientMaterial,
+}
+
+/// The move cannot be played in the current position.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0:?} is not a legal move")]
+pub struct IllegalMove(Move);
+
+/// A position with as much of its past as the repetition rule needs.
+#[derive(Clone, Debug, Default)]
+pub struct Game {
+    position: Position,
+    /// The positions since the last capture or pawn move, oldest first, without the current one.
+    earlier_keys: Vec<Key>,
+}
+
+impl Game {
+    /// A game that starts at `position`.
+    pub fn new(position: Position) -> Self {
+        Self { position, earlier_keys: Vec::new() }
+    }
+
+    /// The current position.
+    pub fn position(&self) -> &Position {
+        &self.position
+    }
+
+    pub(crate) fn earlier_keys(&self) -> &[Key] {
+        &self.earlier_keys
+    }
+
+    /// Plays a move. Play may go on past a draw, since players need not claim it.
+    pub fn play(&mut self, mv: Move) -> Result<(), IllegalMove> {
+        if !self.position.is_legal(mv) {
+            return Err(IllegalMove(mv));
+        }
+        self.earlier_keys.push(self.position.key());
+        self.position.play_unchecked(mv);
+        if self.position.halfmove_clock() == 0 {
+            self.earlier_keys.clear();
+        }
+        Ok(())
+    }
+
+    /// How the game has ended, counting the draws that a player may claim.
+    pub fn outcome(&self) -> Option<Outcome> {
+        let position = &self.position;
+        match (position.count_moves(), position.in_check()) {
+            (0, true) => Some(Outcome::Checkmate { winner: !position.side_to_move() }),
+            (0, false) => Some(Outcome::Stalemate),
+            _ => position.draw_by_rule(&self.earlier_keys, 0),
+        }
+    }
+}
+
+impl Position {
+    /// The draw by repetition, fifty moves or material that holds here, given the keys of the earlier positions.
+    ///
+    /// The last `foreseen` of those are a search's own choices. One repetition of such a position counts as a draw,
+    /// since it could be repeated again.
+    #[inline(always)]
+    pub(crate) fn draw_by_rule(&self, earlier_keys: &[Key], foreseen: usize) -> Option<Outcome> {
+        if self.halfmove_clock() >= 100 && !self.is_checkmate() {
+            Some(Outcome::FiftyMoves)
+        } else if self.is_repetition(earlier_keys, foreseen) {
+            Some(Outcome::Repetition)
+        } else if self.has_insufficient_material() {
+            Some(Outcome::InsufficientMaterial)
+        } else {
+            None
+        }
+    }
+
+    #[inline(never)]
+    pub(crate) fn is_checkmate(&self) -> bool {
+        self.in_check() && self.count_moves() == 0
+    }
+
+    #[inline(always)]
+    fn is_repetition(&self, earlier_keys: &[Key], foreseen: usize) -> bool {
+        let reach = earlier_keys.len().min(usize::from(self.halfmove_clock()));
+        let mut seen_before = false;
+        let mut distance = 4;
+        while distance <= reach {
+            if earlier_keys[earlier_keys.len() - distance] == self.key() {
+                if seen_before || distance <= foreseen {
+                    return true;
+                }
+                seen_before = true;
+            }
+            distance += 2;
+        }
+        false
+    }
+
+    #[inline(always)]
+    fn has_insufficient_material(&self) -> bool {
+        if (self.all(PieceKind::Pawn) | self.straight_sliders()).any() {
+            return false;
+        }
+        let (knights, bishops) = (self.all(PieceKind::Knight), self.all(PieceKind::Bishop));
+        let dark_bishops = bishops & Bitboard::DARK_SQUARES;
+        let one_shade = dark_bishops.is_empty() || dark_bishops == bishops;
+        !(knights | bishops).has_several() || knights.is_empty() && one_shade
+    }
+}

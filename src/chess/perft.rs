@@ -1,0 +1,40 @@
+//! Counts the leaves of the move tree, which tests move generation against known totals.
+
+use rayon::prelude::*;
+
+use super::Position;
+use crate::sys::simd::{Simd, dispatch};
+
+/// Bounds the recursion. Only positions with next to no moves finish anywhere near it.
+pub const MAX_DEPTH: u32 = 64;
+
+/// The number of move sequences of length `depth`.
+pub fn leaves(position: &Position, depth: u32) -> u64 {
+    match depth {
+        0 => 1,
+        1 => position.count_moves(),
+        _ => dispatch!(|simd| descend(simd, position, depth)),
+    }
+}
+
+/// The same, with the first moves shared among the threads of the current pool.
+pub fn leaves_in_parallel(position: &Position, depth: u32) -> u64 {
+    if depth < 4 {
+        return leaves(position, depth);
+    }
+    position.legal_moves().par_iter().map(|&mv| leaves(&position.after(mv), depth - 1)).sum()
+}
+
+fn descend(simd: impl Simd, position: &Position, depth: u32) -> u64 {
+    simd.enable(
+        #[inline(always)]
+        || {
+            let mut total = 0;
+            for &mv in &position.move_list() {
+                let child = position.after(mv);
+                total += if depth == 2 { child.count_moves() } else { descend(simd, &child, depth - 1) };
+            }
+            total
+        },
+    )
+}

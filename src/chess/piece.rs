@@ -1,0 +1,112 @@
+//! Colours and pieces.
+
+use std::{fmt, ops::Not};
+
+/// A side.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(u8)]
+pub enum Color {
+    /// Moves first.
+    White,
+    /// Moves second.
+    Black,
+}
+
+index_arrays_by!(Color, 2);
+
+impl Color {
+    pub(crate) const BOTH: [Self; 2] = [Self::White, Self::Black];
+
+    /// What a pawn's step adds to its square.
+    #[inline(always)]
+    pub(crate) const fn forward(self) -> i8 {
+        8 - 16 * self as i8
+    }
+}
+
+impl Not for Color {
+    type Output = Self;
+
+    #[inline(always)]
+    fn not(self) -> Self {
+        match self {
+            Self::White => Self::Black,
+            Self::Black => Self::White,
+        }
+    }
+}
+
+impl fmt::Display for Color {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str(["White", "Black"][*self])
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[repr(u8)]
+pub enum PieceKind {
+    Pawn,
+    Knight,
+    Bishop,
+    Rook,
+    Queen,
+    King,
+}
+
+index_arrays_by!(PieceKind, 6);
+
+impl PieceKind {
+    pub const ALL: [Self; 6] = [Self::Pawn, Self::Knight, Self::Bishop, Self::Rook, Self::Queen, Self::King];
+
+    pub fn letter(self) -> char {
+        ['p', 'n', 'b', 'r', 'q', 'k'][self]
+    }
+
+    /// Accepts either letter case.
+    pub fn from_letter(letter: char) -> Option<Self> {
+        Self::ALL.into_iter().find(|kind| kind.letter() == letter.to_ascii_lowercase())
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(u8)]
+#[rustfmt::skip]
+#[allow(dead_code, reason = "pieces are made from a colour and a kind")]
+pub enum Piece {
+    WhitePawn, BlackPawn, WhiteKnight, BlackKnight, WhiteBishop, BlackBishop,
+    WhiteRook, BlackRook, WhiteQueen, BlackQueen, WhiteKing, BlackKing,
+}
+
+index_arrays_by!(Piece, 12);
+
+impl Piece {
+    #[inline(always)]
+    pub const fn new(color: Color, kind: PieceKind) -> Self {
+        // SAFETY: the variants are the six kinds in order, each in both colours.
+        unsafe { std::mem::transmute(kind as u8 * 2 + color as u8) }
+    }
+
+    #[inline(always)]
+    pub const fn color(self) -> Color {
+        if self as u8 & 1 == 0 { Color::White } else { Color::Black }
+    }
+
+    #[inline(always)]
+    pub const fn kind(self) -> PieceKind {
+        // SAFETY: half of a value below 12 is below 6.
+        unsafe { std::mem::transmute(self as u8 / 2) }
+    }
+
+    /// The FEN letter: upper case for White.
+    pub fn letter(self) -> char {
+        match self.color() {
+            Color::White => self.kind().letter().to_ascii_uppercase(),
+            Color::Black => self.kind().letter(),
+        }
+    }
+
+    pub fn from_letter(letter: char) -> Option<Self> {
+        let color = if letter.is_ascii_uppercase() { Color::White } else { Color::Black };
+        Some(Self::new(color, PieceKind::from_letter(letter)?))
+    }
+}

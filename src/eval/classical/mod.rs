@@ -1,0 +1,74 @@
+//! The evaluation made of chess rules of thumb. It plays the games that the first net learns from.
+
+mod king;
+mod pawns;
+mod pieces;
+mod placement;
+mod tapered;
+
+pub use pawns::PawnTable;
+use pieces::Activity;
+use tapered::{OPENING_PHASE, Tapered};
+
+use super::Score;
+use crate::{
+    chess::{Bitboard, Color, PieceKind, Position},
+    sys::simd::Simd,
+};
+
+const TEMPO: i32 = 18;
+const PHASE_WEIGHT: [i32; 6] = [0, 1, 1, 2, 4, 0];
+
+pub fn evaluate(simd: impl Simd, position: &Position, pawn_table: &mut PawnTable) -> Score {
+    simd.enable(
+        #[inline(always)]
+        || {
+            let pawns = pawn_table.probe(position);
+            let (white, black) = (Activity::of(position, Color::White), Activity::of(position, Color::Black));
+            let balance = pawns.balance + side_score(position, Color::White, &white, &black, pawns.passed)
+                - side_score(position, Color::Black, &black, &white, pawns.passed);
+            let phase = (phase(position, Color::White) + phase(position, Color::Black)).min(OPENING_PHASE);
+            let centipawns = balance.blend(phase);
+            let leader = if centipawns > 0 { Color::White } else { Color::Black };
+            let scaled = centipawns * winnable_sixteenths(position, leader) / 16;
+            Score::estimate(scaled).flipped_for(position.side_to_move()) + TEMPO
+        },
+    )
+}
+
+#[inline(always)]
+fn side_score(position: &Position, us: Color, ours: &Activity, theirs: &Activity, passed: Bitboard) -> Tapered {
+    ours.score
+        + ours.threats(position, us, theirs)
+        + king::safety(position, us, ours, theirs)
+        + king::escort(position, us, passed)
+}
+
+#[inline(always)]
+fn phase(position: &Position, side: Color) -> i32 {
+    let mut phase = 0;
+    for kind in PieceKind::ALL {
+        phase += PHASE_WEIGHT[kind] * position.pieces(side, kind).count();
+    }
+    phase
+}
+
+/// How much of its lead a side can expect to keep in the endings that are known to be drawish.
+#[inline(always)]
+fn winnable_sixteenths(position: &Position, leader: Color) -> i32 {
+    let has_no_pawns = position.pieces(leader, PieceKind::Pawn).is_empty();
+    let only_knights = position.officers(leader) == position.pieces(leader, PieceKind::Knight);
+    let bishops = position.all(PieceKind::Bishop);
+    let only_opposite_bishops = position.officers(leader) | position.officers(!leader) == bishops
+        && bishops.count() == 2
+        && (bishops & Bitboard::DARK_SQUARES).count() == 1
+        && (bishops & position.side(leader)).count() == 1;
+    let piece_lead = phase(position, leader) - phase(position, !leader);
+    if has_no_pawns && (piece_lead <= 1 || only_knights && piece_lead == 2) {
+        2
+    } else if only_opposite_bishops {
+        8
+    } else {
+        16
+    }
+}

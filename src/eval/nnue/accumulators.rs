@@ -1,0 +1,202 @@
+//! The hidden layer along the line being searched. A move is only noted, and applied once an evaluation needs it.
+
+use std::{io, sync::Arc};
+
+use super::{
+    Network,
+    features::{self, View},
+    kernels,
+};
+use crate::{
+    chess::{Bitboard, Color, Move, MoveKind, Piece, PieceKind, Position, Square},
+    eval::{MAX_PLY, Score},
+    sys::{
+        memory::LargeSlice,
+        simd::{Block, Simd},
+    },
+};
+
+/// A row for each side at each ply.
+const STACK_ROWS: usize = 2 * (MAX_PLY + 1);
+/// Each side's view, mirrored and not.
+const VIEWS: usize = 4;
+
+type Placement = (Piece, Square);
+
+/// What a move does besides taking one piece from a square and putting one on another.
+#[derive(Clone, Copy)]
+enum SideEffect {
+    None,
+    Capture(Placement),
+    RookMove(Placement, Placement),
+}
+
+/// One ply: the move that led to it, and for each side whether its row has caught up.
+#[derive(Clone, Copy)]
+struct Step {
+    lifted: Placement,
+    dropped: Placement,
+    side_effect: SideEffect,
+    is_current: [bool; 2],
+    /// The side whose king crossed the middle, which changes all of its features.
+    flipped_view: Option<Color>,
+}
+
+pub struct Accumulators {
+    network: Arc<Network>,
+    /// The stack, then one cached row for each view.
+    rows: LargeSlice<Block>,
+    /// The pieces that each cached row holds, so that a refresh applies only the difference.
+    cached_pieces: [[Bitboard; 12]; VIEWS],
+    steps: [Step; MAX_PLY + 1],
+    ply: usize,
+}
+
+impl Step {
+    const ROOT: Self = Self {
+        lifted: (Piece::WhiteKing, Square::A1),
+        dropped: (Piece::WhiteKing, Square::A1),
+        side_effect: SideEffect::None,
+        is_current: [true; 2],
+        flipped_view: None,
+    };
+
+    #[inline(always)]
+    fn new(position: &Position, mv: Move) -> Self {
+        let (us, mover) = (position.side_to_move(), position.mover(mv));
+        let (mut landing, mut side_effect) = (mv.to(), SideEffect::None);
+        if mv.kind() == MoveKind::Castling {
+            let (king_target, rook_target) = mv.castling_targets();
+            let rook = Piece::new(us, PieceKind::Rook);
+            (landing, side_effect) = (king_target, SideEffect::RookMove((rook, mv.to()), (rook, rook_target)));
+        } else {
+            let square = position.capture_square(mv);
+            if let Some(victim) = position.piece_on(square) {
+                side_effect = SideEffect::Capture((victim, square));
+            }
+        }
+        let flips = (mover.kind() == PieceKind::King) & (View::new(us, mv.from()) != View::new(us, landing));
+        Self {
+            lifted: (mover, mv.from()),
+            dropped: (mv.promotion().map_or(mover, |kind| Piece::new(us, kind)), landing),
+            side_effect,
+            is_current: [false; 2],
+            flipped_view: flips.then_some(us),
+        }
+    }
+}
+
+impl Accumulators {
+    pub fn new(network: Arc<Network>) -> io::Result<Self> {
+        let blocks = network.blocks_per_row();
+        let mut rows = LargeSlice::zeroed((STACK_ROWS + VIEWS) * blocks)?;
+        for row in rows.chunks_mut(blocks) {
+            row.copy_from_slice(network.biases());
+        }
+        Ok(Self { network, rows, cached_pieces: Default::default(), steps: [Step::ROOT; MAX_PLY + 1], ply: 0 })
+    }
+
+    pub fn start_at(&mut self, simd: impl Simd, root: &Position) {
+        self.ply = 0;
+        for side in Color::BOTH {
+            self.refresh(simd, root, side);
+        }
+    }
+
+    #[inline(always)]
+    pub fn push(&mut self, position: &Position, mv: Move) {
+        self.ply += 1;
+        self.steps[self.ply] = Step::new(position, mv);
+    }
+
+    #[inline(always)]
+    pub fn pop(&mut self) {
+        self.ply -= 1;
+    }
+
+    pub fn evaluate(&mut self, simd: impl Simd, position: &Position) -> Score {
+        simd.enable(
+            #[inline(always)]
+            || {
+                let us = position.side_to_move();
+                self.catch_up(simd, position, Color::White);
+                self.catch_up(simd, position, Color::Black);
+                let bucket = features::output_bucket(position.occupied().count() as usize);
+                let sum = kernels::output(simd, [self.hidden(us), self.hidden(!us)], self.network.output_rows(bucket));
+                self.network.score(bucket, sum)
+            },
+        )
+    }
+
+    #[inline(always)]
+    fn row_start(&self, ply: usize, side: Color) -> usize {
+        (2 * ply + side as usize) * self.network.blocks_per_row()
+    }
+
+    #[inline(always)]
+    pub(super) fn hidden(&self, side: Color) -> &[Block] {
+        &self.rows[self.row_start(self.ply, side)..][..self.network.blocks_per_row()]
+    }
+
+    #[inline(always)]
+    fn catch_up(&mut self, simd: impl Simd, position: &Position, side: Color) {
+        let mut ply = self.ply;
+        while !self.steps[ply].is_current[side] {
+            if self.steps[ply].flipped_view == Some(side) {
+                return self.refresh(simd, position, side);
+            }
+            ply -= 1;
+        }
+        let view = View::new(side, position.king(side));
+        while ply < self.ply {
+            ply += 1;
+            self.apply_step(simd, ply, side, view);
+        }
+    }
+
+    #[inline(always)]
+    fn apply_step(&mut self, simd: impl Simd, ply: usize, side: Color, view: View) {
+        let blocks = self.network.blocks_per_row();
+        let start = self.row_start(ply - 1, side);
+        let (source, later) = self.rows[start..].split_at_mut(blocks);
+        let target = &mut later[blocks..][..blocks];
+        let step = &mut self.steps[ply];
+        let row = |(piece, square): Placement| self.network.row(view.feature(piece, square));
+        let (dropped, lifted) = (row(step.dropped), row(step.lifted));
+        match step.side_effect {
+            SideEffect::None => kernels::update(simd, target, source, [dropped], [lifted]),
+            SideEffect::Capture(victim) => kernels::update(simd, target, source, [dropped], [lifted, row(victim)]),
+            SideEffect::RookMove(from, to) => {
+                kernels::update(simd, target, source, [dropped, row(to)], [lifted, row(from)]);
+            }
+        }
+        step.is_current[side] = true;
+    }
+
+    fn refresh(&mut self, simd: impl Simd, position: &Position, side: Color) {
+        simd.enable(
+            #[inline(always)]
+            || {
+                let view = View::new(side, position.king(side));
+                let slot = 2 * side as usize + usize::from(view.is_mirrored());
+                let (blocks, start) = (self.network.blocks_per_row(), self.row_start(self.ply, side));
+                let (stack, cache) = self.rows.split_at_mut(STACK_ROWS * blocks);
+                let cached_row = &mut cache[slot * blocks..][..blocks];
+                for color in Color::BOTH {
+                    for kind in PieceKind::ALL {
+                        let (piece, now) = (Piece::new(color, kind), position.pieces(color, kind));
+                        let before = std::mem::replace(&mut self.cached_pieces[slot][piece], now);
+                        for square in now & !before {
+                            kernels::add_row(simd, cached_row, self.network.row(view.feature(piece, square)));
+                        }
+                        for square in before & !now {
+                            kernels::remove_row(simd, cached_row, self.network.row(view.feature(piece, square)));
+                        }
+                    }
+                }
+                stack[start..][..blocks].copy_from_slice(cached_row);
+                self.steps[self.ply].is_current[side] = true;
+            },
+        );
+    }
+}

@@ -1,0 +1,83 @@
+//! Checks the lazy, incremental, vectorised evaluation against a plain recomputation.
+
+use std::{io, sync::Arc};
+
+use super::{
+    Accumulators, INPUT_SCALE, Network,
+    features::{self, View},
+};
+use crate::{
+    chess::Position,
+    eval::{MAX_PLY, Score},
+    sys::simd::{Block, Tier, dispatch},
+};
+
+#[derive(Debug, thiserror::Error)]
+pub enum CheckError {
+    #[error("the incremental evaluation differs from the full one in {0}")]
+    Mismatch(String),
+    #[error(transparent)]
+    Memory(#[from] io::Error),
+}
+
+/// The hidden layer of the side to move and of its opponent, in arithmetic that cannot wrap.
+fn hidden_layers(network: &Network, position: &Position) -> [Vec<i64>; 2] {
+    [position.side_to_move(), !position.side_to_move()].map(|side| {
+        let view = View::new(side, position.king(side));
+        let mut sums: Vec<i64> = widen(network.biases()).collect();
+        for (piece, square) in position.placements() {
+            for (sum, weight) in sums.iter_mut().zip(widen(network.row(view.feature(piece, square)))) {
+                *sum += weight;
+            }
+        }
+        sums
+    })
+}
+
+fn widen(row: &[Block]) -> impl Iterator<Item = i64> {
+    bytemuck::cast_slice::<_, i16>(row).iter().map(|&value| i64::from(value))
+}
+
+/// The net's score for a position, computed from nothing.
+pub fn evaluate_from_scratch(network: &Network, position: &Position) -> Score {
+    let bucket = features::output_bucket(position.occupied().count() as usize);
+    let activations = hidden_layers(network, position).into_iter().flatten();
+    let weights = network.output_rows(bucket).into_iter().flat_map(widen);
+    let products = activations.zip(weights).map(|(value, weight)| value.clamp(0, INPUT_SCALE.into()).pow(2) * weight);
+    network.score(bucket, products.sum())
+}
+
+/// Plays a random game with take-backs from `start`, and returns the number of positions compared.
+pub fn random_game(
+    tier: Tier,
+    network: &Arc<Network>,
+    start: &Position,
+    random: &mut fastrand::Rng,
+) -> Result<u64, CheckError> {
+    let mut accumulators = Accumulators::new(Arc::clone(network))?;
+    dispatch!(tier, |simd| accumulators.start_at(simd, start));
+    let mut line = vec![start.clone()];
+    let mut compared = 0;
+    while let Some(position) = line.last().filter(|_| line.len() <= MAX_PLY) {
+        let next_move = random.choice(position.move_list());
+        // Skipping positions makes the accumulators catch up over several moves.
+        if next_move.is_none() || random.bool() {
+            let score = dispatch!(tier, |simd| accumulators.evaluate(simd, position));
+            let sides = [position.side_to_move(), !position.side_to_move()];
+            let hidden = sides.map(|side| widen(accumulators.hidden(side)).collect::<Vec<_>>());
+            if hidden != hidden_layers(network, position) || score != evaluate_from_scratch(network, position) {
+                return Err(CheckError::Mismatch(position.to_string()));
+            }
+            compared += 1;
+        }
+        let Some(mv) = next_move else { break };
+        if line.len() > 1 && random.u8(..5) == 0 {
+            accumulators.pop();
+            line.pop();
+        } else {
+            accumulators.push(position, mv);
+            line.push(position.after(mv));
+        }
+    }
+    Ok(compared)
+}

@@ -1,0 +1,5 @@
+//! Vaquita, a UCI chess engine that trains its own neural network.
+
+mod chess;
+mod eval;
+mod sys;

@@ -1,0 +1,107 @@
+//! Reading text and replacing files safely.
+
+use std::{
+    fs::{self, File},
+    io::{self, BufRead, BufReader, BufWriter, Write},
+    path::{Path, PathBuf},
+};
+
+/// A failed file operation, with the file's name.
+#[derive(Debug, thiserror::Error)]
+#[error("{}: {cause}", path.display())]
+pub struct FileError {
+    pub path: PathBuf,
+    pub cause: Box<dyn std::error::Error + Send + Sync>,
+}
+
+impl FileError {
+    pub fn new(path: &Path, cause: impl Into<Box<dyn std::error::Error + Send + Sync>>) -> Self {
+        Self { path: path.to_owned(), cause: cause.into() }
+    }
+}
+
+/// Names the file that an error is about.
+pub trait InFile<T> {
+    fn in_file(self, path: &Path) -> Result<T, FileError>;
+}
+
+impl<T, E: Into<Box<dyn std::error::Error + Send + Sync>>> InFile<T> for Result<T, E> {
+    fn in_file(self, path: &Path) -> Result<T, FileError> {
+        self.map_err(|cause| FileError::new(path, cause))
+    }
+}
+
+/// Opens a text file. A byte-order mark decides its encoding, and without one the bytes pass through.
+pub fn open_text(path: &Path) -> Result<impl BufRead + use<>, FileError> {
+    let file = File::open(path).in_file(path)?;
+    Ok(BufReader::new(encoding_rs_io::DecodeReaderBytesBuilder::new().strip_bom(true).build(file)))
+}
+
+pub fn has_extension(path: &Path, extension: &str) -> bool {
+    path.extension().is_some_and(|found| found.eq_ignore_ascii_case(extension))
+}
+
+/// Reads a whole file, and refuses one that is longer than `limit` bytes.
+pub fn read_bounded(path: &Path, limit: u64) -> Result<Vec<u8>, FileError> {
+    use io::Read;
+    let mut bytes = Vec::new();
+    File::open(path).and_then(|file| file.take(limit + 1).read_to_end(&mut bytes)).in_file(path)?;
+    if bytes.len() as u64 > limit {
+        return Err(FileError::new(path, format!("is larger than the limit of {} MB", limit >> 20)));
+    }
+    Ok(bytes)
+}
+
+/// Creates the folder that `path` lies in, and returns it.
+pub fn create_folder_of(path: &Path) -> io::Result<&Path> {
+    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    fs::create_dir_all(folder)?;
+    Ok(folder)
+}
+
+/// Keeps output away from folders and devices.
+pub fn require_regular_or_missing(path: &Path) -> Result<(), FileError> {
+    if path.exists() && !path.is_file() { Err(FileError::new(path, "is not a regular file")) } else { Ok(()) }
+}
+
+/// Keeps an output from replacing what it is made from.
+pub fn require_distinct(output: &Path, inputs: &[impl AsRef<Path>]) -> Result<(), FileError> {
+    let Ok(existing) = output.canonicalize() else { return Ok(()) };
+    let is_input = inputs.iter().any(|input| input.as_ref().canonicalize().is_ok_and(|input| input == existing));
+    if is_input { Err(FileError::new(output, "is also an input, and would be lost")) } else { Ok(()) }
+}
+
+/// A file that takes the place of `path` only once it is complete.
+pub struct Replacement {
+    draft: BufWriter<tempfile::NamedTempFile>,
+    path: PathBuf,
+}
+
+impl Replacement {
+    pub fn begin(path: &Path) -> Result<Self, FileError> {
+        require_regular_or_missing(path)?;
+        let mut builder = tempfile::Builder::new();
+        // A temporary file is private by default, but the finished one should follow the umask.
+        #[cfg(unix)]
+        builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
+        let draft = create_folder_of(path).and_then(|folder| builder.tempfile_in(folder)).in_file(path)?;
+        Ok(Self { draft: BufWriter::with_capacity(1 << 16, draft), path: path.to_owned() })
+    }
+
+    pub fn write(&mut self, bytes: &[u8]) -> Result<(), FileError> {
+        self.draft.write_all(bytes).in_file(&self.path)
+    }
+
+    pub fn commit(self) -> Result<(), FileError> {
+        let draft = self.draft.into_inner().map_err(io::IntoInnerError::into_error).in_file(&self.path)?;
+        draft.as_file().sync_all().in_file(&self.path)?;
+        draft.persist(&self.path).map(drop).map_err(|failure| failure.error).in_file(&self.path)
+    }
+}
+
+/// Writes a whole file, so that a crash leaves either the old contents or the new.
+pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result<(), FileError> {
+    let mut replacement = Replacement::begin(path)?;
+    replacement.write(bytes)?;
+    replacement.commit()
+}

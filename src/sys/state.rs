@@ -1,0 +1,45 @@
+//! The JSON files in which long runs keep their place.
+
+use std::path::Path;
+
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
+
+use super::files::{self, FileError, InFile};
+
+const MAX_BYTES: u64 = 16 << 20;
+
+pub trait State: Serialize + DeserializeOwned {
+    /// Names the kind of file and its version.
+    const FORMAT: &'static str;
+
+    /// `None` if the file does not exist.
+    fn read(path: &Path) -> Result<Option<Self>, FileError> {
+        if !path.exists() {
+            return Ok(None);
+        }
+        let bytes = files::read_bounded(path, MAX_BYTES)?;
+        let not_state = |cause| FileError::new(path, format!("is not a valid `{}` file: {cause}", Self::FORMAT));
+        let Labelled { format, state } =
+            serde_json::from_slice::<Labelled<serde_json::Value>>(&bytes).map_err(not_state)?;
+        if format != Self::FORMAT {
+            return Err(FileError::new(
+                path,
+                format!("has the format `{format}`, but this build needs `{}`", Self::FORMAT),
+            ));
+        }
+        serde_json::from_value(state).map(Some).map_err(not_state)
+    }
+
+    fn write(&self, path: &Path) -> Result<(), FileError> {
+        let text =
+            serde_json::to_string_pretty(&Labelled { format: Self::FORMAT.to_owned(), state: self }).in_file(path)?;
+        files::write_atomically(path, (text + "\n").as_bytes())
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+struct Labelled<T> {
+    format: String,
+    #[serde(flatten)]
+    state: T,
+}
