@@ -2,4 +2,5 @@
 
 mod chess;
 mod eval;
+mod notation;
 mod sys;

@@ -1,0 +1,21 @@
+//! Text to chess values and back.
+
+pub mod book;
+mod diagram;
+pub mod epd;
+mod fen;
+pub mod pgn;
+mod san;
+mod score;
+mod uci_move;
+
+pub use diagram::Diagram;
+pub use fen::FenError;
+pub use uci_move::{CastlingStyle, MoveError};
+
+/// The start of a piece of input, short and printable enough to quote in a one-line message.
+pub fn excerpt(text: &str) -> String {
+    const LIMIT: usize = 100;
+    let shown = text.chars().take(LIMIT).map(|letter| if letter.is_control() { '?' } else { letter });
+    shown.chain(text.chars().nth(LIMIT).map(|_| '…')).collect()
+}

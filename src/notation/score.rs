@@ -1,0 +1,25 @@
+//! Scores in PGN comments, as Cute Chess and fastchess write them: `+0.35`, or `-M6` for mated in six plies.
+
+use crate::eval::Score;
+
+impl Score {
+    pub(crate) fn to_pgn(self) -> String {
+        let sign = ["-", "", "+"][(self.0.signum() + 1) as usize];
+        match self.plies_to_mate() {
+            Some(plies) => format!("{sign}M{plies}"),
+            None => format!("{sign}{}.{:02}", self.0.abs() / 100, self.0.abs() % 100),
+        }
+    }
+
+    /// Reads the score that a comment such as `+0.35/12 0.1s` starts with. OpenBench has a space for the slash.
+    pub(crate) fn from_pgn(comment: &str) -> Option<Self> {
+        let word = comment.trim_start().split(['/', ' ', ',', '\r', '\n']).next()?;
+        let magnitude = word.trim_start_matches(['+', '-']);
+        let score = match magnitude.strip_prefix(['M', '#']) {
+            Some(plies) => Self::mate_at(plies.parse::<usize>().ok()?.min(crate::eval::MAX_PLY)),
+            None if magnitude.contains('.') => Self::estimate((magnitude.parse::<f64>().ok()? * 100.0).round() as i32),
+            None => return None,
+        };
+        Some(if word.starts_with('-') { -score } else { score })
+    }
+}
