@@ -1,6 +1,9 @@
 //! Vaquita, a UCI chess engine that trains its own neural network.
 
+mod bench;
 mod chess;
+mod engine;
 mod eval;
 mod notation;
+mod search;
 mod sys;

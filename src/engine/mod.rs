@@ -1,0 +1,169 @@
+//! Threads, settings and limits behind one small API. It sends typed reports and never prints.
+
+mod report;
+mod threads;
+
+use std::{io, path::Path, sync::Arc, time::Duration};
+
+pub use report::Report;
+
+use crate::{
+    chess::Game,
+    eval::nnue::Network,
+    search::{Event, Job, Line, Table, Worker},
+    sys::{files::FileError, simd::Tier},
+};
+pub use crate::{
+    eval::Score,
+    search::{Bound, Clock, Control, Limits},
+};
+
+/// A setting could not be changed. The engine keeps working as before.
+#[derive(Debug, thiserror::Error)]
+#[error(transparent)]
+pub struct EngineError(#[from] Cause);
+
+#[derive(Debug, thiserror::Error)]
+enum Cause {
+    #[error("cannot allocate a hash table of {0} MB: {1}")]
+    Table(usize, io::Error),
+    #[error("cannot allocate memory for {0} threads: {1}")]
+    Workers(usize, io::Error),
+    #[error(transparent)]
+    Network(#[from] FileError),
+}
+
+/// A chess engine with its hash table, threads and evaluation.
+pub struct Engine {
+    table: Table,
+    /// Never empty. The first leads.
+    workers: Vec<Worker>,
+    /// `None` for the classical evaluation.
+    network: Option<Arc<Network>>,
+    pub(crate) move_overhead: Duration,
+    pub(crate) scale_by_material: bool,
+    pub(crate) tier: Tier,
+}
+
+impl Engine {
+    pub(crate) const DEFAULT_HASH_MB: usize = 64;
+    pub(crate) const MAX_HASH_MB: usize = 1 << 20;
+    pub(crate) const MAX_THREADS: usize = 1024;
+    pub(crate) const DEFAULT_MOVE_OVERHEAD: Duration = Duration::from_millis(50);
+
+    /// An engine with the embedded net, one thread and a 64 MB hash table.
+    pub fn new() -> Result<Self, EngineError> {
+        Self::with(Some(Network::embedded().map_err(Cause::from)?), Self::DEFAULT_HASH_MB)
+    }
+
+    pub(crate) fn with(network: Option<Arc<Network>>, hash_megabytes: usize) -> Result<Self, EngineError> {
+        let mut table = new_table(hash_megabytes)?;
+        table.clear();
+        Ok(Self {
+            table,
+            workers: new_workers(network.as_ref(), 1)?,
+            network,
+            move_overhead: Self::DEFAULT_MOVE_OVERHEAD,
+            scale_by_material: true,
+            tier: Tier::active(),
+        })
+    }
+
+    /// Resizes the hash table, which empties it.
+    pub fn set_hash(&mut self, megabytes: usize) -> Result<(), EngineError> {
+        if megabytes != self.table.megabytes() {
+            // The old table is gone before the new one takes up memory.
+            self.table = new_table(megabytes)?;
+            self.table.clear();
+        }
+        Ok(())
+    }
+
+    /// Sets the number of search threads, from 1 to 1024.
+    pub fn set_threads(&mut self, threads: usize) -> Result<(), EngineError> {
+        let threads = threads.clamp(1, Self::MAX_THREADS);
+        self.workers.extend(new_workers(self.network.as_ref(), threads.saturating_sub(self.workers.len()))?);
+        self.workers.truncate(threads);
+        Ok(())
+    }
+
+    /// Evaluates with the net in a file from now on.
+    pub fn load_network(&mut self, path: &Path) -> Result<(), EngineError> {
+        self.set_network(Some(Network::load(path).map_err(Cause::from)?))
+    }
+
+    pub(crate) fn set_network(&mut self, network: Option<Arc<Network>>) -> Result<(), EngineError> {
+        if network.as_ref().map(Arc::as_ptr) != self.network.as_ref().map(Arc::as_ptr) {
+            self.workers = new_workers(network.as_ref(), self.workers.len())?;
+            self.network = network;
+            self.table.clear();
+        }
+        Ok(())
+    }
+
+    /// Forgets all earlier searches.
+    pub fn new_game(&mut self) {
+        self.table.clear();
+        self.workers.iter_mut().for_each(Worker::forget);
+    }
+
+    /// Searches the game's current position, passing each finished iteration to `on_report`.
+    ///
+    /// The returned report is the last one passed. The calling thread does the leading search, and needs 2 MB of stack.
+    pub fn search(
+        &mut self,
+        game: &Game,
+        limits: &Limits,
+        control: &Control,
+        mut on_report: impl FnMut(&Report),
+    ) -> Report {
+        let mut last = None;
+        let (job, workers) = self.prepare(game, limits, control);
+        let line = threads::search(workers, &job, &mut |Event::Line(line)| {
+            if Report::is_worth_sending(line, &job) {
+                on_report(last.insert(Report::new(line, &job)));
+            }
+        });
+        let report = Report::new(&line, &job);
+        last.filter(|last| last.says_the_same_as(&report)).unwrap_or_else(|| {
+            on_report(&report);
+            report
+        })
+    }
+
+    /// The best line and the nodes searched, without the cost of reports.
+    pub(crate) fn search_quietly(&mut self, game: &Game, limits: &Limits) -> (Line, u64) {
+        let control = Control::default();
+        let (job, workers) = self.prepare(game, limits, &control);
+        (threads::search(workers, &job, &mut |_| {}), job.nodes.into_inner())
+    }
+
+    fn prepare<'a>(
+        &'a mut self,
+        game: &'a Game,
+        limits: &'a Limits,
+        control: &'a Control,
+    ) -> (Job<'a>, &'a mut [Worker]) {
+        self.table.begin_search();
+        let job = Job {
+            game,
+            limits,
+            control,
+            table: &self.table,
+            tier: self.tier,
+            move_overhead: self.move_overhead,
+            scale_by_material: self.scale_by_material,
+            nodes: Default::default(),
+            finished: Default::default(),
+        };
+        (job, &mut self.workers)
+    }
+}
+
+fn new_table(megabytes: usize) -> Result<Table, Cause> {
+    Table::new(megabytes).map_err(|cause| Cause::Table(megabytes, cause))
+}
+
+fn new_workers(network: Option<&Arc<Network>>, count: usize) -> Result<Vec<Worker>, Cause> {
+    (0..count).map(|_| Worker::new(network).map_err(|cause| Cause::Workers(count, cause))).collect()
+}

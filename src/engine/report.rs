@@ -1,0 +1,85 @@
+//! What the engine tells its user about a search.
+
+use std::{sync::atomic::Ordering::Relaxed, time::Duration};
+
+use crate::{
+    chess::{Move, Outcome},
+    eval::Score,
+    search::{Bound, Job, Line},
+};
+
+/// Before this, a score that left its window is replaced too soon to be read.
+const FIRST_BOUND_REPORT: Duration = Duration::from_secs(3);
+
+/// The state of a search.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Report {
+    /// The iteration that found the line.
+    pub depth: u32,
+    /// The furthest ply that a principal variation reached.
+    pub selective_depth: u32,
+    /// For the side to move.
+    pub score: Score,
+    /// An exact mate score comes with its whole line.
+    pub bound: Bound,
+    /// Legal moves, ending at the latest where the game does. Empty only when there is no legal move.
+    pub line: Vec<Move>,
+    /// Positions visited by all threads.
+    pub nodes: u64,
+    /// Since the search's [`Control`](super::Control) was made.
+    pub elapsed: Duration,
+    /// Thousandths of the hash table in use.
+    pub hash_permille: u32,
+}
+
+impl Report {
+    pub(super) fn is_worth_sending(line: &Line, job: &Job<'_>) -> bool {
+        line.bound == Bound::Exact || job.control.elapsed() >= FIRST_BOUND_REPORT
+    }
+
+    pub(super) fn new(found: &Line, job: &Job<'_>) -> Self {
+        let mut game = job.game.clone();
+        let mut line = Vec::new();
+        let mut outcome = None;
+        for &mv in &found.moves {
+            if outcome.is_some() || game.play(mv).is_err() {
+                break;
+            }
+            line.push(mv);
+            outcome = game.outcome();
+        }
+
+        let shows_mate =
+            |plies| plies == line.len() && (plies == 0 || matches!(outcome, Some(Outcome::Checkmate { .. })));
+        let bound = match found.score.plies_to_mate() {
+            Some(plies) if found.bound == Bound::Exact && !shows_mate(plies) => {
+                if found.score.is_win() {
+                    Bound::Lower
+                } else {
+                    Bound::Upper
+                }
+            }
+            _ => found.bound,
+        };
+        Self {
+            depth: found.depth,
+            selective_depth: found.selective_depth,
+            score: found.score,
+            bound,
+            line,
+            nodes: job.nodes.load(Relaxed),
+            elapsed: job.control.elapsed(),
+            hash_permille: job.table.permille_full(),
+        }
+    }
+
+    /// The move to play; `None` when the game has ended in mate or stalemate.
+    pub fn best_move(&self) -> Option<Move> {
+        self.line.first().copied()
+    }
+
+    pub(super) fn says_the_same_as(&self, other: &Self) -> bool {
+        (self.nodes, self.score, self.bound, &self.line) == (other.nodes, other.score, other.bound, &other.line)
+    }
+}

@@ -1,0 +1,97 @@
+//! Updating the histories from a node's result.
+
+use arrayvec::ArrayVec;
+
+use super::{
+    Bound, Depth,
+    history::{PieceTo, Route},
+    node::Node,
+    picker::QuietContext,
+    searcher::Searcher,
+    tunables::*,
+};
+use crate::{
+    chess::{Move, Position},
+    sys::simd::Simd,
+};
+
+/// The first moves of a node that were searched without causing a cut-off.
+#[derive(Default)]
+pub struct Tried {
+    quiet: ArrayVec<Move, 32>,
+    noisy: ArrayVec<Move, 32>,
+}
+
+impl Tried {
+    #[inline(always)]
+    pub fn add(&mut self, mv: Move, is_quiet: bool) {
+        let list = if is_quiet { &mut self.quiet } else { &mut self.noisy };
+        // Moves too late to fit have a poor history already.
+        let _ = list.try_push(mv);
+    }
+}
+
+#[inline(always)]
+fn bonus(depth: Depth) -> i32 {
+    (history_bonus_per_depth() * depth - history_bonus_offset()).clamp(0, history_bonus_max())
+}
+
+#[inline(always)]
+fn penalty(depth: Depth) -> i32 {
+    -(history_penalty_per_depth() * depth - history_penalty_offset()).clamp(0, history_penalty_max())
+}
+
+impl<S: Simd> Searcher<'_, S> {
+    #[inline(always)]
+    pub fn learn_from_moves(&mut self, node: &Node<'_>, context: &QuietContext, tried: &Tried) {
+        let position = node.position;
+        let Some(best) = node.best_move else {
+            return self.judge_opponents_move(bonus(node.depth) * fail_low_bonus_percent() / 100);
+        };
+        // A cut-off that the evaluation did not foresee has more to teach.
+        let depth = node.depth + Depth::from(node.eval <= node.alpha);
+        if position.is_noisy(best) {
+            self.histories.update_noisy(position, best, bonus(depth));
+        } else {
+            self.frame(0).killer = Some(best);
+            self.histories.set_countermove(context.recent[0], best);
+            self.update_quiet(position, context, best, bonus(depth));
+            for &mv in tried.quiet.iter().filter(|&&mv| mv != best) {
+                self.update_quiet(position, context, mv, penalty(depth));
+            }
+        }
+        for &mv in tried.noisy.iter().filter(|&&mv| mv != best) {
+            self.histories.update_noisy(position, mv, penalty(depth));
+        }
+        if self.frame(-1).move_number == 1 && node.best_score >= node.beta {
+            self.judge_opponents_move(penalty(node.depth) / 2);
+        }
+    }
+
+    #[inline(always)]
+    fn update_quiet(&mut self, position: &Position, context: &QuietContext, mv: Move, bonus: i32) {
+        self.histories.update_route(Route::new(position, context.threats, mv), bonus);
+        self.histories.update_continuations(PieceTo::of(position, mv), context.recent, bonus);
+    }
+
+    /// The opponent's last move, if quiet, earns a bonus when we found no answer and a penalty when we refuted it.
+    #[inline(always)]
+    fn judge_opponents_move(&mut self, bonus: i32) {
+        let parent = *self.frame(-1);
+        if let Some(route) = parent.quiet_route {
+            let recent = self.recent_moves(-1);
+            self.histories.update_route(route, bonus);
+            self.histories.update_continuations(parent.played, recent, bonus);
+        }
+    }
+
+    /// Learns only from quiet results whose bound shows that the evaluation was wrong.
+    #[inline(always)]
+    pub fn learn_correction(&mut self, node: &Node<'_>, bound: Bound) {
+        let is_tactical = node.position.in_check() || node.best_move.is_some_and(|mv| node.position.is_noisy(mv));
+        if !is_tactical && bound.settles(node.best_score, node.eval) {
+            let recent = self.recent_moves(0);
+            self.histories.corrections.update(node.position, recent, node.depth, node.best_score - node.eval);
+        }
+    }
+}

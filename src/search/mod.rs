@@ -1,0 +1,36 @@
+//! One thread's search.
+//!
+//! [`Worker`] holds what a thread remembers between searches. `root` deepens iteratively, and `node` is the outline
+//! of the alpha-beta search whose phases lie in the files beside it.
+
+mod control;
+mod correction;
+mod extensions;
+mod history;
+mod learning;
+mod limits;
+mod line;
+mod move_loop;
+mod node;
+mod picker;
+mod pruning;
+mod quiescence;
+mod reductions;
+mod root;
+mod searcher;
+mod static_eval;
+mod table;
+mod time;
+pub mod tunables;
+mod worker;
+
+pub use control::Control;
+pub use limits::{Clock, Limits};
+pub use line::{Bound, Line};
+pub use root::Event;
+pub use static_eval::material_scale;
+pub use table::Table;
+pub use worker::{Job, Worker};
+
+/// Remaining plies of full-width search.
+type Depth = i32;

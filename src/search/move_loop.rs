@@ -1,0 +1,163 @@
+//! Searching the moves of a node, one after another.
+
+use std::ops::ControlFlow::{Break, Continue};
+
+use super::{
+    Depth,
+    history::{PieceTo, Route},
+    learning::Tried,
+    node::{Node, NodeKind, Phase, PvNode, Window, ZeroWindowNode},
+    picker::{Picker, QuietContext},
+    pruning,
+    searcher::Searcher,
+    tunables::*,
+};
+use crate::{
+    chess::{Move, Position},
+    eval::Score,
+    sys::simd::Simd,
+};
+
+/// A move about to be searched.
+pub struct Candidate {
+    pub mv: Move,
+    /// Its place in the order, from 1.
+    pub number: i32,
+    pub history: i32,
+    quiet_route: Option<Route>,
+}
+
+impl Candidate {
+    #[inline(always)]
+    pub fn is_quiet(&self) -> bool {
+        self.quiet_route.is_some()
+    }
+}
+
+impl<S: Simd> Searcher<'_, S> {
+    /// Leaves the best score and move in the node.
+    #[inline(always)]
+    pub fn search_moves<K: NodeKind>(&mut self, node: &mut Node<'_>) -> Phase {
+        let position = node.position;
+        let context = self.quiet_context(position);
+        let mut picker = Picker::all(node.entry.best_move, context);
+        let mut tried = Tried::default();
+        let mut number = 0;
+
+        while let Some(mv) = picker.next(self.simd, position, self.histories) {
+            if Some(mv) == node.excluded || K::ROOT && !self.root.allows(mv) {
+                continue;
+            }
+            number += 1;
+            let candidate = self.candidate(position, &context, mv, number);
+            if !K::ROOT && !node.best_score.is_loss() && pruning::prunes_move(node, &candidate, &mut picker) {
+                continue;
+            }
+            let extension = self.extension::<K>(node, &candidate)?;
+            let nodes_before = self.nodes;
+            let score = self.search_move::<K>(node, &candidate, node.depth - 1 + extension);
+            if self.aborted {
+                return Break(Score::DRAW);
+            }
+            if K::ROOT {
+                self.record_root_move(node, mv, score, self.nodes - nodes_before);
+            }
+            if self.accept_score::<K>(node, mv, score) {
+                self.frame(0).cutoffs = self.frame(0).cutoffs.saturating_add(1);
+                break;
+            }
+            tried.add(mv, candidate.is_quiet());
+        }
+
+        if number == 0 {
+            return Break(match (node.excluded, position.in_check()) {
+                (Some(_), _) => node.alpha,
+                (None, true) => Score::mated_at(self.ply),
+                (None, false) => Score::DRAW,
+            });
+        }
+        self.learn_from_moves(node, &context, &tried);
+        Continue(())
+    }
+
+    #[inline(always)]
+    pub fn quiet_context(&mut self, position: &Position) -> QuietContext {
+        QuietContext { killer: self.frame(0).killer, recent: self.recent_moves(0), threats: position.threats() }
+    }
+
+    #[inline(always)]
+    fn candidate(&self, position: &Position, context: &QuietContext, mv: Move, number: i32) -> Candidate {
+        if position.is_noisy(mv) {
+            return Candidate { mv, number, history: self.histories.noisy(position, mv), quiet_route: None };
+        }
+        let route = Route::new(position, context.threats, mv);
+        let history = self.histories.quiet(route, PieceTo::of(position, mv), context.recent);
+        Candidate { mv, number, history, quiet_route: Some(route) }
+    }
+
+    /// Keeps the score if it is the best so far, and returns whether it cuts the node off.
+    #[inline(always)]
+    pub fn accept_score<K: NodeKind>(&mut self, node: &mut Node<'_>, mv: Move, score: Score) -> bool {
+        node.best_score = node.best_score.max(score);
+        if score <= node.alpha {
+            return false;
+        }
+        node.best_move = Some(mv);
+        if K::PV {
+            self.variations.extend(self.ply, mv);
+        }
+        if score < node.beta {
+            node.alpha = score;
+        }
+        score >= node.beta
+    }
+
+    /// Only the first move gets the full window at once. The others must first beat alpha in a cheaper search.
+    #[inline(always)]
+    fn search_move<K: NodeKind>(&mut self, node: &Node<'_>, candidate: &Candidate, mut depth: Depth) -> Score {
+        self.frame(0).move_number = candidate.number;
+        let child = self.enter(node.position, candidate.mv, candidate.quiet_route);
+        let is_first = candidate.number == 1;
+        let mut score = Score::INFINITE;
+        if K::PV {
+            self.variations.clear(self.ply);
+        }
+        if !is_first && node.depth >= 2 {
+            score = self.search_reduced::<K>(node, candidate, &child, &mut depth);
+        } else if !is_first || !K::PV {
+            score = -self.search::<ZeroWindowNode>(&child, depth, Window::below(-node.alpha), !node.expects_cutoff);
+        }
+        if K::PV && score > node.alpha {
+            score = -self.search::<PvNode>(&child, depth, node.window().flipped(), false);
+        }
+        self.leave();
+        score
+    }
+
+    /// A move that beats alpha although reduced is searched again, at a depth that depends on by how much.
+    #[inline(always)]
+    fn search_reduced<K: NodeKind>(
+        &mut self,
+        node: &Node<'_>,
+        candidate: &Candidate,
+        child: &Position,
+        depth: &mut Depth,
+    ) -> Score {
+        let window = Window::below(-node.alpha);
+        let reduced = (*depth - self.late_move_reduction::<K>(node, candidate, child)).clamp(1, *depth + 1);
+        self.frame(-1).reduction = *depth - reduced;
+        let score = -self.search::<ZeroWindowNode>(child, reduced, window, true);
+        self.frame(-1).reduction = 0;
+        if score <= node.alpha || reduced >= *depth {
+            return score;
+        }
+        let lead = score - node.best_score;
+        *depth += Depth::from(!K::ROOT && lead > deeper_margin() + 2 * *depth)
+            - Depth::from(!K::ROOT && lead < shallower_margin());
+        if reduced < *depth {
+            -self.search::<ZeroWindowNode>(child, *depth, window, !node.expects_cutoff)
+        } else {
+            score
+        }
+    }
+}

@@ -1,0 +1,67 @@
+//! Searching late moves, and nodes without a hint, less deeply.
+
+use super::{
+    Depth,
+    move_loop::Candidate,
+    node::{Node, NodeKind},
+    searcher::Searcher,
+    tunables::*,
+};
+use crate::{chess::Position, sys::simd::Simd};
+
+/// One ply of reduction.
+pub const PLY: i32 = 1024;
+
+/// 32 ln(n), summed from the trapezoid areas under 1/x so that it is the same on every machine.
+static LOGARITHM: [i32; 64] = {
+    let mut table = [0; 64];
+    let (mut n, mut area) = (2, 0.0);
+    while n < 64 {
+        area += 1.0 / (n as f64 - 0.5);
+        table[n] = (32.0 * area + 1.0) as i32;
+        n += 1;
+    }
+    table
+};
+
+/// The reduction from the depth and the move's place in the order alone.
+#[inline(always)]
+pub fn base(depth: Depth, candidate: &Candidate) -> i32 {
+    let logarithms = LOGARITHM[(depth as usize).min(63)] * LOGARITHM[(candidate.number as usize).min(63)];
+    let offset = if candidate.is_quiet() { reduction_quiet_base() } else { reduction_noisy_base() };
+    offset + logarithms * reduction_log_scale() / (32 * 32)
+}
+
+impl Node<'_> {
+    /// Internal iterative reduction: without a table move the ordering is poor, so find one cheaply first.
+    #[inline(always)]
+    pub fn lacks_guidance<K: NodeKind>(&self) -> bool {
+        !K::ROOT && self.depth >= 4 && (K::PV || self.expects_cutoff) && self.entry.best_move.is_none()
+    }
+}
+
+impl<S: Simd> Searcher<'_, S> {
+    /// The plies to take from a late move, which has just been played and led to `child`.
+    #[inline(always)]
+    pub fn late_move_reduction<K: NodeKind>(
+        &mut self,
+        node: &Node<'_>,
+        candidate: &Candidate,
+        child: &Position,
+    ) -> Depth {
+        let table_move_is_noisy = node.entry.best_move.is_some_and(|mv| node.position.is_noisy(mv));
+        let history_weight = if candidate.is_quiet() { reduction_quiet_history() } else { reduction_noisy_history() };
+        let reduction = base(node.depth, candidate)
+            + reduction_off_pv() * i32::from(!K::PV)
+            + reduction_cut_node() * i32::from(node.expects_cutoff)
+            + reduction_not_improving() * i32::from(!node.improving)
+            + reduction_noisy_table_move() * i32::from(table_move_is_noisy && candidate.is_quiet())
+            + reduction_child_cutoffs() * i32::from(self.frame(0).cutoffs > 2)
+            - reduction_former_pv() * i32::from(node.was_pv)
+            - reduction_check() * i32::from(child.in_check())
+            - reduction_killer() * i32::from(self.frame(-1).killer == Some(candidate.mv))
+            - reduction_per_correction() * node.correction.abs()
+            - history_weight * candidate.history / PLY;
+        reduction / PLY
+    }
+}

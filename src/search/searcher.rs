@@ -1,0 +1,198 @@
+//! The state of one thread during one search: the line it is on, and its count of nodes.
+
+use std::sync::atomic::Ordering::Relaxed;
+
+use super::{
+    Depth, Event, Job, Table, Worker,
+    history::{Histories, PieceTo, RecentMoves, Route},
+    line::Variations,
+    root::Root,
+    time::TimeBudget,
+};
+use crate::{
+    chess::{Key, Move, Position},
+    eval::{Evaluator, MAX_PLY, Score},
+    sys::simd::Simd,
+};
+
+/// Nodes between looks at the clock: about half a millisecond.
+const POLL_INTERVAL: u64 = 1024;
+/// Blank frames before the root, so that looking back needs no test.
+const FRAMES_BEFORE_ROOT: usize = 6;
+const FRAMES: usize = 256;
+const _: () = assert!(FRAMES_BEFORE_ROOT + MAX_PLY + 2 < FRAMES);
+
+/// What a ply leaves for the plies around it.
+#[derive(Clone, Copy)]
+pub struct Frame {
+    /// The corrected static evaluation; `None` in check.
+    pub eval: Option<Score>,
+    /// The move being searched from here.
+    pub played: PieceTo,
+    /// Where that move is filed, if it is quiet.
+    pub quiet_route: Option<Route>,
+    /// Its place in the order of moves, from 1.
+    pub move_number: i32,
+    /// The plies by which it is being reduced.
+    pub reduction: Depth,
+    pub killer: Option<Move>,
+    /// Cut-offs at this ply since its grandparent was entered.
+    pub cutoffs: u16,
+}
+
+pub struct Searcher<'a, S> {
+    pub simd: S,
+    pub job: &'a Job<'a>,
+    pub table: &'a Table,
+    pub histories: &'a mut Histories,
+    pub evaluator: &'a mut Evaluator,
+    pub variations: &'a mut Variations,
+    /// Only the leading thread has one.
+    pub observer: Option<&'a mut dyn FnMut(Event<'_>)>,
+    pub budget: TimeBudget,
+    pub root: Root,
+    pub ply: usize,
+    pub selective_depth: usize,
+    /// Null moves are off before this ply, while one is being verified.
+    pub first_null_move_ply: usize,
+    pub nodes: u64,
+    /// Once set, every score on the way back to the root is meaningless.
+    pub aborted: bool,
+    keys: &'a mut Vec<Key>,
+    /// Repetitions are not sought before this index of `keys`, where the last null move was made.
+    first_repeatable: usize,
+    nodes_shared: u64,
+    next_poll: u64,
+    frames: [Frame; FRAMES],
+}
+
+impl<'a, S: Simd> Searcher<'a, S> {
+    pub fn new<'o: 'a>(
+        simd: S,
+        worker: &'a mut Worker,
+        job: &'a Job<'a>,
+        observer: Option<&'a mut (dyn FnMut(Event<'_>) + 'o)>,
+    ) -> Self {
+        let Worker { histories, evaluator, variations, keys } = worker;
+        keys.clear();
+        keys.extend(job.game.earlier_keys());
+        keys.reserve(MAX_PLY + 1);
+        evaluator.start_at(simd, job.game.position());
+        let blank = Frame {
+            eval: None,
+            played: PieceTo::NONE,
+            quiet_route: None,
+            move_number: 0,
+            reduction: 0,
+            killer: None,
+            cutoffs: 0,
+        };
+        Self {
+            simd,
+            job,
+            table: job.table,
+            histories: &mut histories[0],
+            evaluator,
+            variations,
+            observer: observer.map(|observe| observe as _),
+            budget: TimeBudget::new(job.limits, job.move_overhead),
+            root: Root::new(job.game.position(), &job.limits.search_moves),
+            ply: 0,
+            selective_depth: 0,
+            first_null_move_ply: 0,
+            nodes: 0,
+            aborted: false,
+            keys,
+            first_repeatable: 0,
+            nodes_shared: 0,
+            // Even with no time at all, these few nodes usually complete depth 1 and so avoid a junk move.
+            next_poll: POLL_INTERVAL,
+            frames: [blank; FRAMES],
+        }
+    }
+
+    /// The frame `offset` plies from the current one.
+    #[inline(always)]
+    pub fn frame(&mut self, offset: isize) -> &mut Frame {
+        &mut self.frames[(self.ply + FRAMES_BEFORE_ROOT).wrapping_add_signed(offset) % FRAMES]
+    }
+
+    /// The moves that led to the ply `offset` from the current one.
+    #[inline(always)]
+    pub fn recent_moves(&mut self, offset: isize) -> RecentMoves {
+        [self.frame(offset - 1).played, self.frame(offset - 2).played, self.frame(offset - 4).played]
+    }
+
+    /// Steps into a legal move, and leaves the new position in `child`.
+    #[inline(always)]
+    pub fn enter(&mut self, position: &Position, mv: Move, quiet_route: Option<Route>) -> Position {
+        self.table.prefetch(position.likely_key_after(mv));
+        let frame = self.frame(0);
+        frame.played = PieceTo::of(position, mv);
+        frame.quiet_route = quiet_route;
+        self.evaluator.push(position, mv);
+        self.keys.push(position.key());
+        self.ply += 1;
+        self.nodes += 1;
+        position.after(mv)
+    }
+
+    #[inline(always)]
+    pub fn leave(&mut self) {
+        self.ply -= 1;
+        self.keys.pop();
+        self.evaluator.pop();
+    }
+
+    /// Runs `search` on the position with the turn passed.
+    #[inline(always)]
+    pub fn after_null_move(
+        &mut self,
+        position: &Position,
+        search: impl FnOnce(&mut Self, &Position) -> Score,
+    ) -> Score {
+        self.table.prefetch(position.key() ^ Key::BLACK_TO_MOVE);
+        let frame = self.frame(0);
+        (frame.played, frame.quiet_route) = (PieceTo::NONE, None);
+        let mut child = position.clone();
+        child.pass_turn();
+        let first_repeatable = std::mem::replace(&mut self.first_repeatable, self.keys.len());
+        self.ply += 1;
+        self.nodes += 1;
+        let score = search(self, &child);
+        self.ply -= 1;
+        self.first_repeatable = first_repeatable;
+        score
+    }
+
+    #[inline(always)]
+    pub fn is_draw(&self, position: &Position) -> bool {
+        position.draw_by_rule(&self.keys[self.first_repeatable..], self.ply - 1).is_some()
+    }
+
+    #[inline(always)]
+    pub fn must_abort(&mut self) -> bool {
+        if self.nodes >= self.next_poll {
+            self.poll();
+        }
+        self.aborted
+    }
+
+    /// Adds this thread's latest nodes to the shared count, and returns the total.
+    pub fn share_nodes(&mut self) -> u64 {
+        let fresh = self.nodes - std::mem::replace(&mut self.nodes_shared, self.nodes);
+        self.job.nodes.fetch_add(fresh, Relaxed) + fresh
+    }
+
+    #[cold]
+    pub fn poll(&mut self) {
+        let Job { control, limits, finished, .. } = self.job;
+        let nodes_left = limits.nodes.unwrap_or(u64::MAX).saturating_sub(self.share_nodes());
+        self.next_poll = self.nodes + nodes_left.min(POLL_INTERVAL);
+        let is_out_of_time = || self.root.has_used_its_time || self.budget.is_exhausted(|| control.elapsed());
+        self.aborted |= nodes_left == 0
+            || control.is_stopped()
+            || finished.load(Relaxed)
+            || !control.is_pondering() && is_out_of_time();
+    }
+}

@@ -1,0 +1,68 @@
+//! How long to think about one move.
+
+use std::time::Duration;
+
+use super::{Clock, Limits, tunables::*};
+
+/// Never plan for a control further away than this, since games seldom stay undecided that long.
+const MAX_MOVES_PLANNED: u32 = 30;
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct TimeBudget {
+    /// No iteration starts after this, once scaled by how settled the search is.
+    soft: Option<Duration>,
+    /// The search is cut off here.
+    hard: Option<Duration>,
+}
+
+/// How settled the search is after an iteration.
+pub struct Trend {
+    /// The share of the nodes that went into the best move, from 0 to 1.
+    pub best_move_share: f64,
+    /// Iterations since the best move last changed.
+    pub stable_iterations: u32,
+    /// Centipawns lost against the running average.
+    pub score_drop: i32,
+}
+
+fn percent(value: i32) -> f64 {
+    f64::from(value) / 100.0
+}
+
+impl TimeBudget {
+    pub fn new(limits: &Limits, overhead: Duration) -> Self {
+        let on_clock = limits.clock.map_or_else(Self::default, |clock| Self::for_clock(clock, overhead));
+        // A fixed time is no clock to lose on, so the overhead takes at most a tenth of it.
+        let fixed = limits.move_time.map(|time| time - overhead.min(time / 10));
+        Self { soft: on_clock.soft, hard: on_clock.hard.into_iter().chain(fixed).min() }
+    }
+
+    fn for_clock(clock: Clock, overhead: Duration) -> Self {
+        const A_YEAR: Duration = Duration::from_secs(365 * 24 * 3600);
+        let usable = clock.remaining.min(A_YEAR).saturating_sub(overhead);
+        let moves_to_go = clock.moves_to_go.filter(|&moves| moves > 0);
+        let moves_left = moves_to_go.map_or(time_moves_left() as u32, |moves| moves.min(MAX_MOVES_PLANNED));
+        let share = usable / moves_left + clock.increment.min(A_YEAR).mul_f64(percent(time_increment_percent()));
+        // The increment arrives only after the move, so the ceiling depends on the clock alone.
+        let ceiling = usable.mul_f64(if moves_left == 1 { 0.85 } else { 0.6 });
+        let hard = share.mul_f64(percent(time_hard_percent())).min(ceiling);
+        Self { soft: Some(share.mul_f64(percent(time_soft_percent())).min(hard)), hard: Some(hard) }
+    }
+
+    pub fn is_on_clock(&self) -> bool {
+        self.soft.is_some()
+    }
+
+    pub fn is_exhausted(&self, elapsed: impl FnOnce() -> Duration) -> bool {
+        self.hard.is_some_and(|hard| elapsed() >= hard)
+    }
+
+    pub fn allows_iteration(&self, elapsed: Duration, trend: &Trend) -> bool {
+        let effort = percent(time_node_share_base()) - percent(time_node_share_slope()) * trend.best_move_share;
+        let stability =
+            percent(time_unstable_percent() - time_stability_step() * trend.stable_iterations.min(7) as i32);
+        let worry = (1.0 + f64::from(trend.score_drop * time_falling_score_permille()) / 1000.0).clamp(0.85, 1.5);
+        let factor = (effort * stability * worry).max(0.1);
+        !self.is_exhausted(|| elapsed) && self.soft.is_none_or(|soft| elapsed < soft.mul_f64(factor))
+    }
+}
