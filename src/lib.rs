@@ -7,3 +7,4 @@ mod eval;
 mod notation;
 mod search;
 mod sys;
+mod uci;

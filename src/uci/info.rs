@@ -1,0 +1,57 @@
+//! What the engine says.
+
+use std::{
+    fmt::{Display, Write as _},
+    io::{self, Write as _},
+};
+
+use crate::{
+    engine::{Bound, Report},
+    notation::CastlingStyle,
+};
+
+/// Writes whole lines, whichever thread calls. Once nobody listens, the program has nothing left to do.
+pub fn send(text: impl Display) {
+    let mut out = io::stdout().lock();
+    if out.write_all(format!("{text}\n").as_bytes()).and_then(|()| out.flush()).is_err() {
+        std::process::exit(0);
+    }
+}
+
+pub fn note(text: impl Display) {
+    // A line break in a quoted name must not start a line that the GUI would obey.
+    send(format_args!("info string {}", text.to_string().replace(char::is_control, " ")));
+}
+
+pub fn error(reason: impl Display) {
+    note(format_args!("ERROR {reason}"));
+}
+
+pub fn progress(report: &Report, style: CastlingStyle) {
+    let Report { depth, selective_depth, score, nodes, elapsed, hash_permille, .. } = report;
+    let score = match score.moves_to_mate() {
+        Some(moves) => format!("mate {moves}"),
+        None => format!("cp {}", score.centipawns()),
+    };
+    let bound = match report.bound {
+        Bound::Exact => "",
+        Bound::Lower => " lowerbound",
+        Bound::Upper => " upperbound",
+    };
+    let (speed, millis) = (u128::from(*nodes) * 1_000_000 / elapsed.as_micros().max(1), elapsed.as_millis());
+    let mut line = format!("info depth {depth} seldepth {selective_depth} multipv 1 score {score}{bound}");
+    let _ = write!(line, " nodes {nodes} nps {speed} hashfull {hash_permille} time {millis}");
+    for (index, mv) in report.line.iter().enumerate() {
+        let _ = write!(line, "{} {}", if index == 0 { " pv" } else { "" }, mv.to_uci(style));
+    }
+    send(line);
+}
+
+/// Without a report there was no position to search.
+pub fn best_move(report: Option<&Report>, style: CastlingStyle) {
+    match report.map_or(&[][..], |report| &report.line) {
+        [] => send("bestmove 0000"),
+        [best] => send(format_args!("bestmove {}", best.to_uci(style))),
+        [best, reply, ..] => send(format_args!("bestmove {} ponder {}", best.to_uci(style), reply.to_uci(style))),
+    }
+}

@@ -1,0 +1,132 @@
+//! The options. Each is declared once, with what it does.
+
+use std::{error::Error, fmt, path::Path, time::Duration};
+
+use super::{input::split_at_keyword, session::Session};
+use crate::{
+    engine::Engine,
+    eval::nnue::Network,
+    notation::{CastlingStyle, excerpt},
+    search::tunables::{self, TUNABLES, Tunable},
+};
+
+type Applied = Result<(), Box<dyn Error>>;
+
+struct UciOption {
+    name: &'static str,
+    kind: Kind,
+}
+
+enum Kind {
+    Spin { default: usize, min: usize, max: usize, apply: fn(&mut Session, usize) -> Applied },
+    Check { default: bool, apply: fn(&mut Session, bool) -> Applied },
+    Text { default: &'static str, apply: fn(&mut Session, &str) -> Applied },
+    Button(fn(&mut Session)),
+}
+
+const fn spin(
+    name: &'static str,
+    [default, min, max]: [usize; 3],
+    apply: fn(&mut Session, usize) -> Applied,
+) -> UciOption {
+    UciOption { name, kind: Kind::Spin { default, min, max, apply } }
+}
+
+const fn check(name: &'static str, default: bool, apply: fn(&mut Session, bool) -> Applied) -> UciOption {
+    UciOption { name, kind: Kind::Check { default, apply } }
+}
+
+const fn text(name: &'static str, default: &'static str, apply: fn(&mut Session, &str) -> Applied) -> UciOption {
+    UciOption { name, kind: Kind::Text { default, apply } }
+}
+
+const OPTIONS: &[UciOption] = &[
+    spin("Hash", [Engine::DEFAULT_HASH_MB, 1, Engine::MAX_HASH_MB], |session, megabytes| {
+        Ok(session.engine.set_hash(megabytes)?)
+    }),
+    spin("Threads", [1, 1, Engine::MAX_THREADS], |session, threads| {
+        session.engine.set_threads(threads)?;
+        session.threads = threads;
+        Ok(())
+    }),
+    spin("Move Overhead", [Engine::DEFAULT_MOVE_OVERHEAD.as_millis() as usize, 0, 10_000], |session, millis| {
+        session.engine.move_overhead = Duration::from_millis(millis as u64);
+        Ok(())
+    }),
+    // It only tells the GUI that it may send `go ponder`.
+    check("Ponder", false, |_, _| Ok(())),
+    UciOption { name: "Clear Hash", kind: Kind::Button(|session| session.engine.new_game()) },
+    check("UseNNUE", true, |session, enabled| Ok(session.set_evaluation(session.network.clone(), enabled)?)),
+    text("EvalFile", Network::EMBEDDED_NAME, |session, path| {
+        let network = match path {
+            "" | Network::EMBEDDED_NAME => Network::embedded()?,
+            _ => Network::load(Path::new(path))?,
+        };
+        Ok(session.set_evaluation(network, session.use_network)?)
+    }),
+    check("UCI_Chess960", false, |session, enabled| {
+        session.castling_style = if enabled { CastlingStyle::Chess960 } else { CastlingStyle::Standard };
+        Ok(())
+    }),
+];
+
+impl fmt::Display for UciOption {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(out, "option name {} type ", self.name)?;
+        match self.kind {
+            Kind::Spin { default, min, max, .. } => write!(out, "spin default {default} min {min} max {max}"),
+            Kind::Check { default, .. } => write!(out, "check default {default}"),
+            Kind::Text { default, .. } => write!(out, "string default {default}"),
+            Kind::Button(_) => write!(out, "button"),
+        }
+    }
+}
+
+/// The `option` lines of the handshake.
+pub fn declarations() -> impl Iterator<Item = String> {
+    let tunables = TUNABLES.iter().filter(|_| tunables::ADJUSTABLE).map(|tunable| {
+        format!(
+            "option name {} type spin default {} min {} max {}",
+            tunable.name,
+            tunable.get(),
+            tunable.min,
+            tunable.max
+        )
+    });
+    OPTIONS.iter().map(ToString::to_string).chain(tunables)
+}
+
+/// Performs `setoption`. Names match whatever their letter case and spacing.
+pub fn set(session: &mut Session, arguments: &str) -> Result<(), String> {
+    let (before_value, value) = split_at_keyword(arguments, "value");
+    let name = split_at_keyword(before_value, "name").1.ok_or("setoption needs `name <option> value <value>`")?;
+    let squeezed = |name: &str| name.replace(char::is_whitespace, "").to_ascii_lowercase();
+    let wanted = squeezed(name);
+    if let Some(tunable) = Tunable::named(name).filter(|_| tunables::ADJUSTABLE) {
+        return tunable.set(value.unwrap_or_default()).map_err(|cause| format!("{}: {cause}", tunable.name));
+    }
+    let option = OPTIONS.iter().find(|option| squeezed(option.name) == wanted);
+    let option = option.ok_or_else(|| format!("there is no option `{}`", excerpt(name)))?;
+    option.apply(session, value.unwrap_or_default()).map_err(|cause| format!("{}: {cause}", option.name))
+}
+
+impl UciOption {
+    fn apply(&self, session: &mut Session, value: &str) -> Applied {
+        match self.kind {
+            Kind::Spin { min, max, apply, .. } => match value.parse() {
+                Ok(number) if (min..=max).contains(&number) => apply(session, number),
+                _ => Err(format!("`{}` is not a whole number from {min} to {max}", excerpt(value)).into()),
+            },
+            Kind::Check { apply, .. } => match value.to_ascii_lowercase().as_str() {
+                "true" | "1" => apply(session, true),
+                "false" | "0" => apply(session, false),
+                _ => Err(format!("`{}` is neither true nor false", excerpt(value)).into()),
+            },
+            Kind::Text { apply, .. } => apply(session, if value == "<empty>" { "" } else { value.trim_matches('"') }),
+            Kind::Button(press) => {
+                press(session);
+                Ok(())
+            }
+        }
+    }
+}

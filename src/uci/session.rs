@@ -1,0 +1,147 @@
+//! The engine with its position and settings, performing one task after another.
+
+use std::{error::Error, sync::Arc};
+
+use super::{
+    Context, Extension, StartError,
+    go::Go,
+    info,
+    input::{first_word, split_at_keyword},
+    options,
+    reader::Task,
+};
+use crate::{
+    chess::{Game, Position},
+    engine::{Control, Engine, EngineError},
+    eval::nnue::Network,
+    notation::CastlingStyle,
+};
+
+pub struct Session {
+    pub engine: Engine,
+    pub network: Arc<Network>,
+    pub use_network: bool,
+    pub castling_style: CastlingStyle,
+    pub threads: usize,
+    /// `None` after a refused `position`, so that `go` cannot answer for the one before.
+    game: Option<Game>,
+    has_named_evaluation: bool,
+}
+
+impl Session {
+    /// The hash table starts at its smallest, so that this is quick.
+    pub fn new() -> Result<Self, StartError> {
+        let network = Network::embedded()?;
+        Ok(Self {
+            engine: Engine::with(Some(Arc::clone(&network)), 1)?,
+            network,
+            use_network: true,
+            castling_style: CastlingStyle::Standard,
+            threads: 1,
+            game: Some(Game::default()),
+            has_named_evaluation: false,
+        })
+    }
+
+    pub fn perform(&mut self, task: Task, extension: &mut Extension<'_>) {
+        match task {
+            Task::Search(go, control) => self.search(*go, control),
+            Task::Line(line) => self.perform_line(&line, extension).unwrap_or_else(info::error),
+            // It was most likely a position.
+            Task::OverlongLine => self.game = None,
+        }
+    }
+
+    fn perform_line(&mut self, line: &str, extension: &mut Extension<'_>) -> Result<(), Box<dyn Error>> {
+        let (command, arguments) = first_word(line);
+        match command.to_ascii_lowercase().as_str() {
+            "uci" => self.identify(),
+            "isready" => info::send("readyok"),
+            "setoption" => options::set(self, arguments)?,
+            "ucinewgame" => self.engine.new_game(),
+            "position" => {
+                self.game = None;
+                self.game = Some(parse_position(arguments)?);
+            }
+            // The reader passes on no `go` but `go perft`, which is the `perft` command.
+            "go" => extension(arguments, &self.context()).unwrap_or(Ok(()))?,
+            _ => extension(line, &self.context()).unwrap_or(Ok(()))?,
+        }
+        Ok(())
+    }
+
+    fn identify(&mut self) {
+        info::send(concat!("id name Vaquita ", env!("CARGO_PKG_VERSION"), "\nid author the Vaquita developers"));
+        options::declarations().for_each(info::send);
+        self.name_evaluation();
+        info::send("uciok");
+    }
+
+    fn name_evaluation(&mut self) {
+        self.has_named_evaluation = true;
+        if self.use_network {
+            info::note(format_args!("NNUE evaluation using {}, {}", self.network, self.engine.tier.name()));
+        } else {
+            info::note("classical evaluation");
+        }
+    }
+
+    pub fn set_evaluation(&mut self, network: Arc<Network>, use_network: bool) -> Result<(), EngineError> {
+        // Clients send every option again before each game.
+        if network.to_string() != self.network.to_string() || use_network != self.use_network {
+            self.engine.set_network(use_network.then(|| Arc::clone(&network)))?;
+            (self.network, self.use_network) = (network, use_network);
+            self.name_evaluation();
+        }
+        Ok(())
+    }
+
+    fn context(&self) -> Context {
+        Context {
+            position: self.game.as_ref().map(|game| game.position().clone()),
+            network: Arc::clone(&self.network),
+            use_network: self.use_network,
+            castling_style: self.castling_style,
+            threads: self.threads,
+        }
+    }
+
+    fn search(&mut self, mut go: Go, control: Arc<Control>) {
+        if !self.has_named_evaluation {
+            self.name_evaluation();
+        }
+        let style = self.castling_style;
+        let report = if let Some(game) = &self.game {
+            let limits = go.limits(game.position());
+            go.complaints.first().into_iter().for_each(info::error);
+            Some(self.engine.search(game, &limits, &control, |report| info::progress(report, style)))
+        } else {
+            info::error("there is no position to search: the last one was refused");
+            control.wait_for_release(false);
+            None
+        };
+        drop(control);
+        info::best_move(report.as_ref(), style);
+    }
+}
+
+fn parse_position(arguments: &str) -> Result<Game, Box<dyn Error>> {
+    let (start, moves) = split_at_keyword(arguments, "moves");
+    let (keyword, fen) = first_word(start);
+    let mut game = Game::new(match keyword.to_ascii_lowercase().as_str() {
+        "startpos" if fen.is_empty() => Position::default(),
+        "fen" => fen.trim_matches('"').parse()?,
+        _ => return Err("position needs `startpos` or `fen <FEN>`, and then at most `moves ...`".into()),
+    });
+    for text in moves.unwrap_or_default().split_whitespace() {
+        // Analysis boards let the user pass.
+        if text == "0000" && !game.position().in_check() {
+            let mut position = game.position().clone();
+            position.pass_turn();
+            game = Game::new(position);
+        } else {
+            game.play(game.position().parse_uci_move(text)?)?;
+        }
+    }
+    Ok(game)
+}
