@@ -2,6 +2,8 @@
 
 mod bench;
 mod chess;
+mod data;
+mod datagen;
 mod engine;
 mod eval;
 mod notation;

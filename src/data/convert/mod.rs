@@ -1,0 +1,135 @@
+//! Between viriformat and the other formats of the field. Everything streams, a game at a time.
+
+mod bullet;
+mod pgn;
+mod text;
+
+use std::{
+    fs::{self, File},
+    io::{BufReader, Read},
+    path::{Path, PathBuf},
+};
+
+use super::{GameRecord, Games, Sample};
+use crate::{
+    notation::{epd::Rows, pgn::PgnReader},
+    sys::files::{self, FileError, InFile, Replacement},
+};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Format {
+    Viri,
+    Text,
+    Bullet,
+    Pgn,
+}
+
+pub struct Conversion {
+    pub from: Format,
+    pub to: Format,
+    /// A format of single positions gets all of a game's, and not only those that training keeps.
+    pub keep_all: bool,
+    /// Whether PGN scores are Vaquita's own, scaled by material. `None` goes by the players' names.
+    pub unscale: Option<bool>,
+}
+
+#[derive(Default)]
+pub struct Converted {
+    pub positions: u64,
+    /// Games without a result or a score, and single positions without a legal move.
+    pub skipped: u64,
+    pub torn_files: Vec<FileError>,
+}
+
+/// Takes a record, or `None` for one that cannot be used, and the share of the file read so far.
+type Receiver<'a> = dyn FnMut(Option<GameRecord>, f64) -> Result<(), FileError> + 'a;
+
+impl Conversion {
+    /// `out` appears only if all went well. `progress` gets the share done.
+    pub fn run(&self, inputs: &[PathBuf], out: &Path, mut progress: impl FnMut(f64)) -> Result<Converted, FileError> {
+        files::require_distinct(out, inputs)?;
+        let sizes: Vec<f64> = inputs
+            .iter()
+            .map(|path| Ok(fs::metadata(path).in_file(path)?.len() as f64))
+            .collect::<Result<_, FileError>>()?;
+        let total_size: f64 = sizes.iter().sum();
+        let mut output = Replacement::begin(out)?;
+        let (mut converted, mut size_done) = (Converted::default(), 0.0);
+        for (path, size) in inputs.iter().zip(sizes) {
+            let torn_files = self.read(path, size, &mut |record, done| {
+                progress((size_done + done * size) / total_size);
+                converted.skipped += u64::from(record.is_none());
+                record.map_or(Ok(()), |record| output.write(&self.encode(&record, &mut converted.positions)))
+            })?;
+            converted.torn_files.extend(torn_files);
+            size_done += size;
+        }
+        if converted.positions == 0 {
+            return Err(FileError::new(
+                out,
+                "was not written, because the input has no position with a score and a result",
+            ));
+        }
+        output.commit().map(|()| converted)
+    }
+
+    fn encode(&self, record: &GameRecord, positions: &mut u64) -> Vec<u8> {
+        let encode_sample: fn(&Sample<'_>) -> Vec<u8> = match self.to {
+            Format::Text => |sample| text::encode(sample).into_bytes(),
+            Format::Bullet => |sample| bullet::encode(sample).to_vec(),
+            Format::Viri | Format::Pgn => {
+                *positions += record.moves.len() as u64;
+                return if self.to == Format::Pgn { pgn::encode(record).into_bytes() } else { record.encode() };
+            }
+        };
+        let mut bytes = Vec::new();
+        record.replay(|sample| {
+            if self.keep_all || sample.stands_alone || sample.is_kept() {
+                *positions += 1;
+                bytes.extend(encode_sample(&sample));
+            }
+        });
+        bytes
+    }
+
+    fn read(&self, path: &PathBuf, size: f64, receive: &mut Receiver<'_>) -> Result<Vec<FileError>, FileError> {
+        match self.from {
+            Format::Viri => {
+                let mut games = Games::tolerant(std::slice::from_ref(path))?;
+                games.try_for_each(|game| game.and_then(|(game, done)| receive(Some(game), done)))?;
+                return Ok(games.torn_files.unwrap_or_default());
+            }
+            Format::Text => {
+                let (mut rows, mut read) = (Rows::new(files::open_text(path)?), 0);
+                while let Some((line, row)) = rows.next_row().in_file(path)? {
+                    read += row.len() + 1;
+                    let labelled = text::decode(&row).map_err(|cause| format!("line {line}: {cause}")).in_file(path)?;
+                    receive(GameRecord::of_one_position(labelled), read as f64 / size)?;
+                }
+            }
+            Format::Bullet => read_bullet(path, size, receive)?,
+            Format::Pgn => {
+                let mut reader = PgnReader::new(files::open_text(path)?);
+                while let Some(game) = reader.next_game().in_file(path)? {
+                    receive(pgn::decode(&game, self.unscale).in_file(path)?, reader.offset() as f64 / size)?;
+                }
+            }
+        }
+        Ok(Vec::new())
+    }
+}
+
+fn read_bullet(path: &Path, size: f64, receive: &mut Receiver<'_>) -> Result<(), FileError> {
+    let mut source = BufReader::new(File::open(path).in_file(path)?);
+    let mut bytes = Vec::new();
+    let mut offset = 0;
+    while source.by_ref().take(bullet::RECORD_BYTES as u64).read_to_end(&mut bytes).in_file(path)? > 0 {
+        let labelled = bytes.first_chunk().ok_or(super::viriformat::Damage::ShortRecord).and_then(bullet::decode);
+        let labelled =
+            labelled.map_err(|damage| format!("is not valid bulletformat at byte {offset}: {damage}")).in_file(path)?;
+        offset += bytes.len();
+        bytes.clear();
+        receive(GameRecord::of_one_position(labelled), offset as f64 / size)?;
+    }
+    Ok(())
+}

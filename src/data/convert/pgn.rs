@@ -1,0 +1,50 @@
+//! PGN with the mover's score in the comment after each move, as fastchess and Cute Chess write it.
+
+use crate::{
+    chess::Color,
+    data::{GameRecord, GameResult, viriformat::MAX_PLIES},
+    eval::Score,
+    notation::pgn::{GameError, PgnGame, PgnWriter},
+    search::material_scale,
+};
+
+/// For a move without a score. The training filter drops it as it does a mate.
+const UNSCORED: Score = Score::INFINITE;
+
+pub fn encode(game: &GameRecord) -> String {
+    let mut writer = PgnWriter::new(&game.start, &[("Result", game.result.to_pgn())]);
+    game.replay(|sample| {
+        let score = sample.white_score.flipped_for(sample.position.side_to_move());
+        writer.play(
+            sample.played,
+            &if sample.white_score == UNSCORED { String::new() } else { format!("{}/0", score.to_pgn()) },
+        );
+    });
+    writer.finish(game.result.to_pgn())
+}
+
+/// The game from its first scored move on; `None` if it has no such move or no result.
+///
+/// In play Vaquita scales its scores by material, which `unscale` undoes. `None` does so for players of that name.
+pub fn decode(game: &PgnGame, unscale: Option<bool>) -> Result<Option<GameRecord>, GameError> {
+    let is_vaquita =
+        |side: Color| game.tag(&side.to_string()).is_some_and(|name| name.to_ascii_lowercase().starts_with("vaquita"));
+    let is_scaled = Color::BOTH.map(|side| unscale.unwrap_or_else(|| is_vaquita(side)));
+    let line = game.main_line()?;
+    let Some(result) = GameResult::from_pgn(game.result()) else { return Ok(None) };
+    let mut position = line.start.clone();
+    let mut record = GameRecord { start: line.start, moves: Vec::new(), result };
+    for (mv, comment) in line.moves.into_iter().take(MAX_PLIES) {
+        let side = position.side_to_move();
+        let score = Score::from_pgn(&String::from_utf8_lossy(&comment)).map(|score| {
+            let undo = is_scaled[side] && !score.is_decisive();
+            if undo { Score::estimate(score.0 * 1024 / material_scale(&position)) } else { score }.flipped_for(side)
+        });
+        position.play_unchecked(mv);
+        match score {
+            None if record.moves.is_empty() => record.start = position.clone(),
+            _ => record.moves.push((mv, score.unwrap_or(UNSCORED))),
+        }
+    }
+    Ok(Some(record).filter(|record| !record.moves.is_empty()))
+}

@@ -1,0 +1,15 @@
+//! Training records: self-play games with a score for every move.
+
+mod appender;
+mod convert;
+mod record;
+mod stats;
+mod stream;
+mod viriformat;
+
+pub use appender::{kept_positions_in, open_for_append};
+pub use convert::{Conversion, Format};
+pub use record::{GameRecord, GameResult, Sample};
+pub use stats::Stats;
+pub use stream::Games;
+pub use viriformat::{RawGame, ReadError, Reader};

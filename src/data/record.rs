@@ -1,0 +1,105 @@
+//! A scored game, and the positions in it that are worth learning from.
+
+use crate::{
+    chess::{Color, Move, Outcome, Position},
+    eval::Score,
+};
+
+/// Earlier positions are few, and repeat from game to game.
+const FIRST_KEPT_MOVE: u16 = 7;
+/// Scores from here on are mates, in our files and in other engines'.
+const FIRST_MATE_SCORE: i32 = 20_000;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum GameResult {
+    BlackWon = 0,
+    Draw = 1,
+    WhiteWon = 2,
+}
+
+impl GameResult {
+    pub const ALL: [Self; 3] = [Self::BlackWon, Self::Draw, Self::WhiteWon];
+
+    pub fn won_by(winner: Color) -> Self {
+        [Self::WhiteWon, Self::BlackWon][winner]
+    }
+
+    pub fn to_pgn(self) -> &'static str {
+        ["0-1", "1/2-1/2", "1-0"][self as usize]
+    }
+
+    pub fn from_pgn(text: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|result| result.to_pgn() == text)
+    }
+
+    /// 0 for a loss, 1 for a draw and 2 for a win.
+    pub fn half_points(self, side: Color) -> u8 {
+        [self as u8, 2 - self as u8][side]
+    }
+}
+
+impl From<Outcome> for GameResult {
+    fn from(outcome: Outcome) -> Self {
+        match outcome {
+            Outcome::Checkmate { winner } => Self::won_by(winner),
+            _ => Self::Draw,
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct GameRecord {
+    pub start: Position,
+    /// Legal moves, each with White's score before it.
+    pub moves: Vec<(Move, Score)>,
+    pub result: GameResult,
+}
+
+/// One position of a game.
+pub struct Sample<'a> {
+    pub position: &'a Position,
+    pub played: Move,
+    pub white_score: Score,
+    pub result: GameResult,
+    /// The position came without a game, so its move and move number may be made up.
+    pub stands_alone: bool,
+}
+
+impl Sample<'_> {
+    /// The net is only asked about quiet positions, so it learns only from those.
+    #[inline(always)]
+    pub fn is_kept(&self) -> bool {
+        !self.position.in_check()
+            && !self.position.is_noisy(self.played)
+            && self.white_score.centipawns().abs() < FIRST_MATE_SCORE
+            && (self.stands_alone || self.position.fullmove_number() >= FIRST_KEPT_MOVE)
+    }
+}
+
+impl GameRecord {
+    /// A score needs a move to stand beside, so one is made up: a quiet one, which the filter keeps.
+    pub fn of_one_position((start, white_score, result): (Position, Score, GameResult)) -> Option<Self> {
+        let mv = start.move_list().into_iter().min_by_key(|&mv| start.is_noisy(mv))?;
+        Some(Self { start, moves: vec![(mv, white_score)], result })
+    }
+
+    pub fn replay(&self, mut visit: impl FnMut(Sample<'_>)) {
+        let mut position = self.start.clone();
+        for &(played, white_score) in &self.moves {
+            visit(Sample {
+                position: &position,
+                played,
+                white_score,
+                result: self.result,
+                stands_alone: self.moves.len() == 1,
+            });
+            position.play_unchecked(played);
+        }
+    }
+
+    pub fn kept_positions(&self) -> u64 {
+        let mut kept = 0;
+        self.replay(|sample| kept += u64::from(sample.is_kept()));
+        kept
+    }
+}

@@ -1,0 +1,55 @@
+//! Scoring old games again with a newer evaluation. Their moves and results stay.
+
+use std::{collections::BTreeMap, ops::ControlFlow, path::Path};
+
+use super::{DatagenError, Labeller};
+use crate::{
+    chess::Game,
+    data::{GameRecord, Games},
+    engine::{Engine, Limits},
+    sys::{crew, files::Replacement},
+};
+
+/// Writes the games in their order, and returns the number of positions. `progress` gets the share done.
+pub fn relabel(
+    labeller: &Labeller,
+    games: &mut Games<'_>,
+    out: &Path,
+    mut progress: impl FnMut(f64),
+) -> Result<u64, DatagenError> {
+    let mut output = Replacement::begin(out)?;
+    let new_worker = || {
+        let mut engine = labeller.engine()?;
+        Ok(move |(index, read)| {
+            let (mut game, done) = Result::map_err(read, DatagenError::File)?;
+            rescore(&mut engine, &labeller.limits, &mut game)?;
+            Ok::<_, DatagenError>((index, game, done))
+        })
+    };
+    let (mut waiting, mut next_index, mut positions) = (BTreeMap::new(), 0, 0);
+    crew::run(labeller.threads, games.enumerate(), new_worker, |(index, game, done)| {
+        waiting.insert(index, game);
+        while let Some(game) = waiting.remove(&next_index) {
+            output.write(&game.encode())?;
+            positions += game.moves.len() as u64;
+            next_index += 1;
+        }
+        progress(done);
+        Ok(ControlFlow::Continue(()))
+    })?;
+    output.commit()?;
+    Ok(positions)
+}
+
+fn rescore(engine: &mut Engine, limits: &Limits, record: &mut GameRecord) -> Result<(), DatagenError> {
+    // Clearing the tables takes longer than searching a single position.
+    if record.moves.len() > 1 {
+        engine.new_game();
+    }
+    let mut game = Game::new(record.start.clone());
+    for (mv, score) in &mut record.moves {
+        *score = engine.search_quietly(&game, limits).0.score.flipped_for(game.position().side_to_move());
+        game.play(*mv)?;
+    }
+    Ok(())
+}
