@@ -7,6 +7,8 @@ mod datagen;
 mod engine;
 mod eval;
 mod notation;
+mod plot;
 mod search;
 mod sys;
+mod train;
 mod uci;

@@ -1,0 +1,101 @@
+//! Everything that a training run needs to carry on exactly where it stopped.
+
+use std::path::Path;
+
+use bytemuck::{Pod, Zeroable};
+
+use super::{
+    model::{Loss, Matrix},
+    optimiser::AdamW,
+    parameters::{PARAMETER_ROWS, Parameters},
+};
+use crate::{
+    eval::{
+        container::{self, ContainerError, Kind},
+        nnue::{NetError, Weights, Width},
+    },
+    sys::files::{self, FileError, InFile},
+};
+
+const _: () = assert!(cfg!(target_endian = "little"), "checkpoints are written as they lie in memory");
+
+/// How far a run has come.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
+#[repr(C)]
+pub struct Cursor {
+    /// A hash of the data and the settings. Only a run with the same one continues; any other starts anew.
+    pub plan: u64,
+    /// Batches since the start of the run.
+    pub step: u64,
+    /// Of the current epoch so far. Its count of examples is the place in the epoch.
+    pub loss: Loss,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
+#[repr(C)]
+pub struct EpochLog {
+    pub training_loss: f64,
+    /// Not a number when no game was held out.
+    pub validation_loss: f64,
+    pub learning_rate: f64,
+}
+
+#[derive(Clone, Debug)]
+pub struct Checkpoint {
+    pub parameters: Parameters,
+    pub optimiser: AdamW,
+    pub cursor: Cursor,
+    pub finished_epochs: Vec<EpochLog>,
+}
+
+impl Checkpoint {
+    pub fn starting_from(parameters: Parameters, plan: u64) -> Self {
+        let optimiser = AdamW::new(parameters.0.width());
+        Self { parameters, optimiser, cursor: Cursor { plan, ..Cursor::default() }, finished_epochs: Vec::new() }
+    }
+
+    pub fn width(&self) -> Width {
+        self.parameters.0.width()
+    }
+
+    pub fn read(path: &Path) -> Result<Self, FileError> {
+        Self::from_file(&files::read_bounded(path, container::MAX_FILE_BYTES)?).in_file(path)
+    }
+
+    /// Also takes a quantised net, as a run that has not started.
+    pub fn read_or_dequantise(path: &Path) -> Result<Self, FileError> {
+        let file = files::read_bounded(path, container::MAX_FILE_BYTES)?;
+        match Self::from_file(&file) {
+            Err(NetError::Container(ContainerError::WrongKind { .. })) => {
+                Weights::from_file(&file).map(|(weights, _)| Self::starting_from(Parameters::dequantised(&weights), 0))
+            }
+            other => other,
+        }
+        .in_file(path)
+    }
+
+    pub fn to_file(&self) -> Vec<u8> {
+        let matrices = [&self.parameters.0, &self.optimiser.momentum, &self.optimiser.variance];
+        let mut payload = matrices.map(|matrix| bytemuck::cast_slice::<_, u8>(matrix.values())).concat();
+        payload.extend(bytemuck::bytes_of(&self.cursor));
+        payload.extend(bytemuck::cast_slice::<_, u8>(&self.finished_epochs));
+        container::seal(Kind::Checkpoint, self.width().shape(), &payload)
+    }
+
+    pub fn from_file(file: &[u8]) -> Result<Self, NetError> {
+        let contents = container::open(file, Kind::Checkpoint)?;
+        let width = Width::of_shape(contents.shape)?;
+        let mut rest = contents.payload;
+        let mut read_matrix = || {
+            let mut matrix = Matrix::zeroed(PARAMETER_ROWS, width);
+            let bytes: &mut [u8] = bytemuck::cast_slice_mut(matrix.values_mut());
+            bytes.copy_from_slice(rest.split_off(..bytes.len()).ok_or(NetError::WeightCount)?);
+            if matrix.values().iter().all(|value| value.is_finite()) { Ok(matrix) } else { Err(NetError::NotFinite) }
+        };
+        let parameters = Parameters(read_matrix()?);
+        let optimiser = AdamW { momentum: read_matrix()?, variance: read_matrix()? };
+        let cursor = bytemuck::pod_read_unaligned(rest.split_off(..size_of::<Cursor>()).ok_or(NetError::WeightCount)?);
+        let finished_epochs = rest.chunks_exact(size_of::<EpochLog>()).map(bytemuck::pod_read_unaligned).collect();
+        Ok(Self { parameters, optimiser, cursor, finished_epochs })
+    }
+}

@@ -1,0 +1,80 @@
+//! Training a net on self-play games.
+
+mod checkpoint;
+mod dataset;
+mod example;
+mod import;
+mod model;
+mod optimiser;
+mod outputs;
+mod parameters;
+mod run;
+mod trainer;
+
+use std::{
+    io,
+    path::{Path, PathBuf},
+};
+
+pub use checkpoint::EpochLog;
+pub use outputs::Outputs;
+pub use run::{Event, run};
+
+use crate::{
+    eval::{container::MAX_FILE_BYTES, nnue::Width},
+    sys::files::{self, FileError, InFile},
+};
+
+pub const USUAL_BUFFER_MB: usize = 512;
+
+#[derive(Clone, Debug)]
+pub struct Settings {
+    pub data: Vec<PathBuf>,
+    pub max_positions: u64,
+    /// `None` for the width of `resume`, or the default without one.
+    pub width: Option<Width>,
+    pub epochs: u64,
+    pub batch: usize,
+    pub learning_rate: f64,
+    pub weight_decay: f32,
+    /// The weight of the game's result against the search's score.
+    pub lambda: f32,
+    pub threads: usize,
+    /// For the positions that are shuffled together.
+    pub buffer_megabytes: usize,
+    pub seed: u64,
+    /// A checkpoint or a quantised net.
+    pub resume: Option<PathBuf>,
+    pub out: PathBuf,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum TrainError {
+    #[error("the data holds no position to train on")]
+    NoPositions,
+    #[error("cannot resume a net of width {have} at the smaller width {wanted}")]
+    Narrower { have: Width, wanted: Width },
+    #[error("training diverged in epoch {epoch} (loss {loss:.4}), which was not saved; try a lower learning rate")]
+    Diverged { epoch: u64, loss: f64 },
+    #[error("cannot allocate the shuffle buffer: {0}")]
+    Memory(io::Error),
+    #[error("cannot start the threads: {0}")]
+    Threads(#[from] rayon::ThreadPoolBuildError),
+    #[error(transparent)]
+    File(#[from] FileError),
+}
+
+/// Writes the net of a checkpoint: the same bytes that training wrote beside it.
+pub fn export(checkpoint: &Path, net: &Path) -> Result<(), FileError> {
+    files::require_distinct(net, &[checkpoint])?;
+    files::write_atomically(net, &checkpoint::Checkpoint::read(checkpoint)?.parameters.quantised().to_file())
+}
+
+/// Writes the net of a `quantised.bin` from bullet.
+pub fn export_from_bullet(quantised: &Path, net: &Path) -> Result<(), FileError> {
+    files::require_distinct(net, &[quantised])?;
+    files::write_atomically(
+        net,
+        &import::from_bullet(&files::read_bounded(quantised, MAX_FILE_BYTES)?).in_file(quantised)?,
+    )
+}

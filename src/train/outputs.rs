@@ -1,0 +1,66 @@
+//! The files that a training run writes.
+
+use std::path::{Path, PathBuf};
+
+use super::checkpoint::{Checkpoint, EpochLog};
+use crate::{
+    plot::{self, Series},
+    sys::files::{self, FileError, InFile, Replacement},
+};
+
+pub struct Outputs {
+    pub net: PathBuf,
+    pub checkpoint: PathBuf,
+    log: PathBuf,
+    plot: PathBuf,
+}
+
+impl Outputs {
+    pub fn beside(net: &Path) -> Self {
+        let with = |extension| net.with_added_extension(extension);
+        Self { net: net.to_owned(), checkpoint: with("f32"), log: with("csv"), plot: with("svg") }
+    }
+
+    /// Fails now if saving would fail later, or would replace one of the `inputs`.
+    pub fn check(&self, inputs: &[PathBuf]) -> Result<(), FileError> {
+        for path in [&self.net, &self.checkpoint, &self.log, &self.plot] {
+            files::require_distinct(path, inputs)?;
+            Replacement::begin(path)?;
+        }
+        Ok(())
+    }
+
+    /// The checkpoint goes last, so that a run which it calls finished has all of its files.
+    pub fn save(&self, checkpoint: &Checkpoint) -> Result<(), FileError> {
+        let epochs = &checkpoint.finished_epochs;
+        files::write_atomically(&self.net, &checkpoint.parameters.quantised().to_file())?;
+        files::write_atomically(&self.log, log(epochs).as_bytes())?;
+        files::write_atomically(&self.plot, loss_plot(epochs).in_file(&self.plot)?.as_bytes())?;
+        files::write_atomically(&self.checkpoint, &checkpoint.to_file())
+    }
+}
+
+fn log(epochs: &[EpochLog]) -> String {
+    let rows = epochs.iter().zip(1..).map(|(log, epoch)| {
+        let validation =
+            if log.validation_loss.is_nan() { String::new() } else { format!("{:.7}", log.validation_loss) };
+        format!("{epoch},{:.7},{validation},{:.7}\n", log.training_loss, log.learning_rate)
+    });
+    std::iter::once("epoch,training_loss,validation_loss,learning_rate\n".to_owned()).chain(rows).collect()
+}
+
+fn loss_plot(epochs: &[EpochLog]) -> Result<String, plot::PlotError> {
+    let series = |name, loss: fn(&EpochLog) -> f64| Series {
+        name,
+        points: epochs
+            .iter()
+            .zip(1..)
+            .map(|(log, epoch)| plot::Point { x: f64::from(epoch), y: loss(log), error: 0.0 })
+            .collect(),
+    };
+    plot::svg(
+        "Epoch",
+        "Loss",
+        &[series("training", |log| log.training_loss), series("validation", |log| log.validation_loss)],
+    )
+}
