@@ -1,5 +1,6 @@
 //! Vaquita, a UCI chess engine that trains its own neural network.
 
+mod arena;
 mod bench;
 mod chess;
 mod data;
@@ -8,6 +9,7 @@ mod engine;
 mod eval;
 mod notation;
 mod plot;
+mod remote;
 mod search;
 mod sys;
 mod train;

@@ -1,0 +1,143 @@
+//! A match's PGN file, which is also all that is needed to resume it.
+//!
+//! Each game carries the match's id and its own number. Games of other matches in the same file are left alone.
+
+use std::{fmt::Write, io::BufRead, path::Path};
+
+use super::{
+    Match, PlayedGame, Source, Standings,
+    game::{Ending, contestant_of},
+    player::Reply,
+};
+use crate::{
+    chess::{Color, Outcome},
+    data::GameResult,
+    notation::pgn::{PgnGame, PgnReader, PgnWriter},
+    remote::Fault,
+    sys::{
+        append::AppendFile,
+        files::{self, FileError, InFile},
+    },
+};
+
+const EVENT: &str = "Vaquita match";
+/// Larger files that an engine's options name, such as books, are known by their name alone.
+const MAX_HASHED_BYTES: u64 = 256 << 20;
+
+pub struct Journal {
+    file: AppendFile,
+    id: String,
+}
+
+impl Journal {
+    /// Locks the file, and returns the standings after the games of this match that it already holds.
+    pub fn open(path: &Path, rules: &Match) -> Result<(Self, Standings), FileError> {
+        let mut journal = Self { file: AppendFile::open(path)?, id: format!("{:08x}", fingerprint(rules)) };
+        let mut standings = Standings::default();
+        let mut reader = PgnReader::new(journal.file.read_from(0)?);
+        let mut whole_games_end = 0;
+        while let Some(game) = reader.next_game().in_file(path)? {
+            if game.terminator.is_some() {
+                whole_games_end = reader.offset();
+                journal.count(&game, rules.games, &mut standings);
+            }
+        }
+        journal.mend_end(path, whole_games_end)?;
+        Ok((journal, standings))
+    }
+
+    fn count(&self, game: &PgnGame, games: u64, standings: &mut Standings) -> Option<()> {
+        game.tag("MatchId").filter(|id| *id == self.id)?;
+        let index = game.tag("Round")?.parse::<u64>().ok()?.checked_sub(1).filter(|&index| index < games)?;
+        let result = GameResult::from_pgn(game.result())?;
+        let loser = if result == GameResult::WhiteWon { Color::Black } else { Color::White };
+        let is_forfeit = !["normal", "adjudication"].contains(&game.tag("Termination")?.as_ref());
+        standings.add(index, result, is_forfeit.then(|| contestant_of(index, loser)));
+        Some(())
+    }
+
+    /// Drops a game of ours that a crash cut short, and makes sure that the next one starts after an empty line.
+    fn mend_end(&mut self, path: &Path, whole_games_end: u64) -> Result<(), FileError> {
+        let mut source = self.file.read_from(whole_games_end)?;
+        let tail = source.fill_buf().in_file(path)?.to_vec();
+        let (text, our_start) = (tail.trim_ascii_start(), format!("[Event \"{EVENT}\"]"));
+        let is_torn = text.starts_with(our_start.as_bytes()) || our_start.as_bytes().starts_with(text);
+        if is_torn && whole_games_end + tail.len() as u64 == self.file.length() {
+            self.file.cut_to(whole_games_end)?;
+        } else if whole_games_end == 0 && !text.starts_with(b"[") {
+            return Err(FileError::new(path, "exists, and is not a PGN file that games can be added to"));
+        }
+        if self.file.length() > 0 { self.file.append(b"\n\n") } else { Ok(()) }
+    }
+
+    pub fn add(&mut self, rules: &Match, game: &PlayedGame) -> Result<(), FileError> {
+        let [white, black] = Color::BOTH.map(|side| &rules.contestants[contestant_of(game.index, side)]);
+        let (round, result, date) = (
+            (game.index + 1).to_string(),
+            game.result().to_pgn(),
+            jiff::Timestamp::now().strftime("%Y.%m.%d").to_string(),
+        );
+        let tags = [
+            ("Event", EVENT),
+            ("Date", &date),
+            ("Round", &round),
+            ("White", &white.name),
+            ("Black", &black.name),
+            ("Result", result),
+        ];
+        let mut writer = PgnWriter::new(&game.opening.start, &tags);
+        writer.tag("MatchId", &self.id);
+        writer.tag("TimeControl", white.pace.time.map_or("-".to_owned(), |time| time.to_string()));
+        let (termination, reason) = describe(&game.ending);
+        writer.tag("Termination", termination);
+        game.opening.moves.iter().for_each(|&mv| writer.play(mv, "book"));
+        game.replies.iter().for_each(|reply| writer.play(reply.mv, &comment(reply)));
+        writer.comment(&reason);
+        self.file.append(writer.finish(result).as_bytes())
+    }
+}
+
+/// As Cute Chess writes it: the mover's score in pawns or plies to mate, the depth and the time.
+fn comment(reply: &Reply) -> String {
+    let score = reply.score.map_or(String::new(), |score| format!("{}/{} ", score.to_pgn(), reply.depth));
+    format!("{score}{:.3}s", reply.time.as_secs_f64())
+}
+
+/// The `Termination` tag, and the closing comment.
+fn describe(ending: &Ending) -> (&'static str, String) {
+    match ending {
+        Ending::Rules(Outcome::Checkmate { winner }) => ("normal", format!("{winner} mates")),
+        Ending::Rules(Outcome::Stalemate) => ("normal", "Draw by stalemate".to_owned()),
+        Ending::Rules(Outcome::Repetition) => ("normal", "Draw by 3-fold repetition".to_owned()),
+        Ending::Rules(Outcome::FiftyMoves) => ("normal", "Draw by fifty moves rule".to_owned()),
+        Ending::Rules(Outcome::InsufficientMaterial) => ("normal", "Draw by insufficient mating material".to_owned()),
+        Ending::Adjudicated(_) => ("adjudication", "Adjudicated".to_owned()),
+        Ending::Forfeit(side, fault) => {
+            let termination = match fault {
+                Fault::Crashed | Fault::Hung => "abandoned",
+                Fault::Flagged => "time forfeit",
+                Fault::IllegalMove(_) => "rules infraction",
+            };
+            (termination, format!("{side} {fault}"))
+        }
+    }
+}
+
+/// Covers what decides the games, a rebuilt engine or net included, but not how many are played or how many at once.
+fn fingerprint(rules: &Match) -> u32 {
+    let mut facts = format!("{:?} {:?}", rules.adjudication, rules.time_margin);
+    for contestant in &rules.contestants {
+        let _ = write!(facts, " {} {}", contestant.name, contestant.pace);
+        if let Source::Process(spec) = &contestant.source {
+            let named_files = spec.options.iter().map(|(_, value)| Path::new(value)).chain([spec.program.as_path()]);
+            let contents = named_files
+                .filter(|path| path.is_file())
+                .filter_map(|path| files::read_bounded(path, MAX_HASHED_BYTES).ok());
+            let _ = write!(facts, " {spec:?} {:?}", contents.map(|bytes| crc32fast::hash(&bytes)).collect::<Vec<_>>());
+        }
+    }
+    let mut hasher = crc32fast::Hasher::new();
+    hasher.update(facts.as_bytes());
+    rules.openings.iter().for_each(|opening| hasher.update(&opening.end().key().0.to_le_bytes()));
+    hasher.finalize()
+}

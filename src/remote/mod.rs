@@ -1,0 +1,139 @@
+//! Drives another UCI engine as a child process.
+
+mod process;
+
+use std::{
+    io,
+    path::PathBuf,
+    process::Command,
+    time::{Duration, Instant},
+};
+
+use process::Process;
+
+use crate::{eval::Score, notation::excerpt};
+
+/// For the handshake and for `isready`, which may allocate a large table.
+const READY_PATIENCE: Duration = Duration::from_secs(20);
+const MAX_OPTIONS: usize = 10_000;
+
+/// How to start and set up an engine.
+#[derive(Clone, Debug, Default)]
+pub struct EngineSpec {
+    pub program: PathBuf,
+    pub arguments: Vec<String>,
+    pub options: Vec<(String, String)>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Fault {
+    #[error("crashed")]
+    Crashed,
+    #[error("stopped answering")]
+    Hung,
+    #[error("lost on time")]
+    Flagged,
+    #[error("played the illegal move `{0}`")]
+    IllegalMove(String),
+}
+
+#[derive(Debug, thiserror::Error)]
+#[error("engine {}: {cause}", program.display())]
+pub struct StartError {
+    program: PathBuf,
+    cause: Cause,
+}
+
+#[derive(Debug, thiserror::Error)]
+enum Cause {
+    #[error("cannot start: {0}")]
+    Spawn(#[from] io::Error),
+    #[error("{0} during the UCI handshake")]
+    Handshake(#[from] Fault),
+    #[error("has no option `{0}`")]
+    UnknownOption(String),
+    #[error("refused an option: {0}")]
+    Refused(String),
+}
+
+/// An engine's answer to `go`.
+pub struct Answer {
+    pub best_move: String,
+    pub score: Option<Score>,
+    pub depth: u32,
+    pub time: Duration,
+}
+
+pub struct RemoteEngine {
+    process: Process,
+    pub name: String,
+}
+
+impl RemoteEngine {
+    /// The engine lives no longer than the thread that starts it.
+    pub fn start(spec: &EngineSpec) -> Result<Self, StartError> {
+        Self::shake_hands(spec).map_err(|cause| StartError { program: spec.program.clone(), cause })
+    }
+
+    fn shake_hands(spec: &EngineSpec) -> Result<Self, Cause> {
+        // As in a GUI, a bare name may be a file in the current folder.
+        let mut command = Command::new(if spec.program.is_file() {
+            std::path::absolute(&spec.program)?
+        } else {
+            spec.program.clone()
+        });
+        command.args(&spec.arguments);
+        let process = Process::start(command)?;
+        let (mut name, mut known_options) = (spec.program.display().to_string(), Vec::new());
+        process.send("uci");
+        process.wait_for("uciok", READY_PATIENCE, |line| {
+            if let Some(given) = line.strip_prefix("id name ") {
+                name = excerpt(given);
+            } else if let Some((option, _)) =
+                line.strip_prefix("option name ").and_then(|rest| rest.split_once(" type "))
+                && known_options.len() < MAX_OPTIONS
+            {
+                known_options.push(option.trim().to_owned());
+            }
+        })?;
+
+        let engine = Self { process, name };
+        for (option, value) in &spec.options {
+            let known = known_options.iter().find(|known| known.eq_ignore_ascii_case(option));
+            engine.set_option(known.ok_or_else(|| Cause::UnknownOption(excerpt(option)))?, value);
+        }
+        // An engine that cannot load its net would otherwise play the whole match with another.
+        let mut refusal = None;
+        engine.process.send("isready");
+        engine.process.wait_for("readyok", READY_PATIENCE, |line| {
+            refusal = refusal.take().or(line.strip_prefix(process::ERROR_PREFIX).map(str::to_owned));
+        })?;
+        refusal.map_or(Ok(engine), |reason| Err(Cause::Refused(reason)))
+    }
+
+    pub fn set_option(&self, name: &str, value: &str) {
+        self.process.send(&format!("setoption name {name} value {value}").replace(char::is_control, " "));
+    }
+
+    pub fn new_game(&self) -> Result<(), Fault> {
+        self.process.send("ucinewgame\nisready");
+        self.process.wait_for("readyok", READY_PATIENCE, |_| {}).map(drop)
+    }
+
+    /// `position` and `go` are whole commands.
+    pub fn search(&self, position: &str, go: &str, patience: Duration) -> Result<Answer, Fault> {
+        let started = Instant::now();
+        self.process.send(&format!("{position}\n{go}"));
+        let message = self.process.wait_for("bestmove", patience, |_| {})?;
+        let number = |field: &str| {
+            let mut from_field = message.last_info.split_whitespace().skip_while(|&word| word != field);
+            from_field.nth(1)?.parse::<i32>().ok()
+        };
+        Ok(Answer {
+            best_move: excerpt(message.text.split_whitespace().nth(1).unwrap_or_default()),
+            score: number("mate").map(Score::mate_in_moves).or(number("cp").map(Score::estimate)),
+            depth: number("depth").map_or(0, i32::unsigned_abs),
+            time: message.received.saturating_duration_since(started),
+        })
+    }
+}
