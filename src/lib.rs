@@ -7,6 +7,7 @@ mod data;
 mod datagen;
 mod engine;
 mod eval;
+mod evolve;
 mod notation;
 mod plot;
 mod remote;
