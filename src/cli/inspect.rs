@@ -1,0 +1,89 @@
+//! `d`, `eval` and `nnuecheck`.
+
+use anyhow::Result;
+use clap::Args;
+
+use super::{
+    arguments::{self, NetChoice, PositionChoice},
+    console::{Progress, say},
+};
+use crate::{
+    chess::{Position, Setup},
+    eval::{
+        Score,
+        classical::{self, PawnTable},
+        nnue::check,
+    },
+    notation::Diagram,
+    sys::simd::{Tier, dispatch},
+    uci::Context,
+};
+
+/// Draw the board, with its FEN
+#[derive(Args)]
+#[command(after_help = "Example:\n  vaquita d '4k3/8/8/8/8/8/8/R3K2R w KQ -'")]
+pub struct Draw {
+    #[command(flatten)]
+    position: PositionChoice,
+}
+
+impl Draw {
+    pub fn run(self, context: &Context) -> Result<()> {
+        say(Diagram(&self.position.get(context)?))
+    }
+}
+
+/// Print the classical and the NNUE evaluation, without searching
+#[derive(Args)]
+#[command(after_help = "Example:\n  vaquita eval 'r3k3/pp6/8/8/8/8/PPP5/R3K3 w - -'")]
+pub struct Eval {
+    #[command(flatten)]
+    position: PositionChoice,
+    #[command(flatten)]
+    net: NetChoice,
+}
+
+impl Eval {
+    pub fn run(self, context: &Context) -> Result<()> {
+        let (position, network) = (self.position.get(context)?, self.net.get(context)?);
+        let for_white = |score: Score| score.flipped_for(position.side_to_move()).centipawns();
+        let classical = for_white(dispatch!(|simd| classical::evaluate(simd, &position, &mut PawnTable::default())));
+        let neural = for_white(check::evaluate_from_scratch(&network, &position));
+        say(format_args!("Classical evaluation: {classical:+} cp (White's view)"))?;
+        say(format_args!("NNUE evaluation: {neural:+} cp (White's view)\nNet: {network}"))
+    }
+}
+
+/// Check incremental NNUE updates against full recomputation, over random games, on every tier of this CPU
+#[derive(Args)]
+#[command(after_help = "Example:\n  vaquita nnuecheck games=500 net=my.nnue")]
+pub struct NnueCheck {
+    /// Half start at the current position, and half at double Chess960 starts
+    #[arg(long, default_value_t = 100, value_parser = arguments::count)]
+    games: u64,
+    /// For the random moves
+    #[arg(long, default_value_t = 1)]
+    seed: u64,
+    #[command(flatten)]
+    position: PositionChoice,
+    #[command(flatten)]
+    net: NetChoice,
+}
+
+impl NnueCheck {
+    pub fn run(self, context: &Context) -> Result<()> {
+        let (position, network) = (self.position.get(context)?, self.net.get(context)?);
+        let (progress, mut random, mut compared) = (Progress::new(), fastrand::Rng::with_seed(self.seed), 0);
+        for game in 0..self.games {
+            let shuffled = Position::from_setup(&Setup::chess960([random.u16(..960), random.u16(..960)]))?;
+            for tier in Tier::supported() {
+                compared +=
+                    check::random_game(tier, &network, if game % 2 == 0 { &position } else { &shuffled }, &mut random)?;
+            }
+            progress.show((game + 1) as f64 / self.games as f64, "");
+        }
+        drop(progress);
+        let tiers: Vec<&str> = Tier::supported().map(Tier::name).collect();
+        say(format_args!("OK: incremental equals full recomputation in {compared} positions ({})", tiers.join(", ")))
+    }
+}

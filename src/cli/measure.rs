@@ -1,0 +1,116 @@
+//! `bench` and `perft`.
+
+use std::{
+    sync::atomic::{AtomicUsize, Ordering::Relaxed},
+    time::{Duration, Instant},
+};
+
+use anyhow::{Context as _, Result, anyhow};
+use clap::{Args, value_parser};
+use rayon::prelude::*;
+
+use super::{
+    arguments::{self, EvaluationChoice, PositionChoice},
+    console::{Progress, say},
+};
+use crate::{
+    bench,
+    chess::{Move, perft},
+    engine::Engine,
+    sys,
+    uci::Context,
+};
+
+fn per_second(count: u64, time: Duration) -> u128 {
+    u128::from(count) * 1_000_000 / time.as_micros().max(1)
+}
+
+/// Search a fixed set of positions, and print the nodes and the speed
+#[derive(Args)]
+#[command(after_help = "Example:\n  vaquita bench 12")]
+pub struct Bench {
+    /// The depth of each search [default: 14]
+    #[arg(value_name = "DEPTH", value_parser = value_parser!(u32).range(1..=64))]
+    plain_depth: Option<u32>,
+    /// The same, as an option
+    #[arg(long, conflicts_with = "plain_depth", value_parser = value_parser!(u32).range(1..=64))]
+    depth: Option<u32>,
+    /// With more than one, the node count varies from run to run
+    #[arg(long, default_value_t = 1, value_parser = arguments::thread_count())]
+    threads: usize,
+    /// Hash table size in MB
+    #[arg(long, default_value_t = bench::HASH_MB, value_parser = arguments::hash_size())]
+    hash: usize,
+    #[command(flatten)]
+    evaluation: EvaluationChoice,
+}
+
+impl Bench {
+    pub fn run(self, context: &Context) -> Result<()> {
+        let network = self.evaluation.get(context)?;
+        let evaluation = network.as_ref().map_or("classical".to_owned(), ToString::to_string);
+        let mut engine = Engine::with(network, self.hash)?;
+        engine.set_threads(self.threads)?;
+        say(format_args!("Evaluation: {evaluation}, {}", engine.tier.name()))?;
+
+        let (progress, mut done) = (Progress::new(), 0.0);
+        let depth = self.depth.or(self.plain_depth).unwrap_or(bench::DEFAULT_DEPTH);
+        let (nodes, time) = bench::run(&mut engine, depth, |fen, nodes| {
+            done += 1.0 / bench::position_count() as f64;
+            progress.say(format_args!("{nodes:>10}  {fen}"));
+            progress.show(done, "");
+        })?;
+        drop(progress);
+        say(format_args!("{nodes} nodes {} nps", per_second(nodes, time)))
+    }
+}
+
+/// Count the move sequences of a given length, for each first move and in all
+#[derive(Args)]
+#[command(after_help = "Example:\n  vaquita perft 6 threads=2 fen='4k3/8/8/8/8/8/8/R3K2R w KQ -'")]
+pub struct Perft {
+    /// The length in plies, up to 64
+    #[arg(value_name = "DEPTH", required_unless_present = "depth")]
+    plain_depth: Option<String>,
+    /// The same, as an option
+    #[arg(long)]
+    depth: Option<String>,
+    #[command(flatten)]
+    position: PositionChoice,
+    /// [default: 1, or the Threads option in UCI mode]
+    #[arg(long, value_parser = arguments::thread_count())]
+    threads: Option<usize>,
+}
+
+impl Perft {
+    pub fn run(mut self, context: &Context) -> Result<()> {
+        // With the depth given as an option, the first plain word belongs to the FEN.
+        let depth = self.depth.or_else(|| self.plain_depth.take()).context("the depth is missing")?;
+        let depth = depth.parse().ok().filter(|&depth| depth <= perft::MAX_DEPTH);
+        let depth: u32 =
+            depth.ok_or_else(|| anyhow!("the depth must be a whole number from 0 to {}", perft::MAX_DEPTH))?;
+        self.position.prepend(self.plain_depth);
+        let position = self.position.get(context)?;
+
+        let moves = if depth == 0 { Vec::new() } else { position.legal_moves() };
+        let (progress, finished, started) = (Progress::new(), AtomicUsize::new(0), Instant::now());
+        let count_after = |&mv: &Move| {
+            let leaves = perft::leaves_in_parallel(&position.after(mv), depth - 1);
+            progress.show((finished.fetch_add(1, Relaxed) + 1) as f64 / moves.len() as f64, "");
+            (mv.to_uci(context.castling_style), leaves)
+        };
+        let pool = sys::thread_pool(self.threads.unwrap_or(context.threads))?;
+        let mut counts: Vec<(String, u64)> = pool.install(|| moves.par_iter().map(count_after).collect());
+        let time = started.elapsed();
+        drop(progress);
+
+        counts.sort();
+        let total = if depth == 0 { 1 } else { counts.iter().map(|(_, leaves)| leaves).sum() };
+        let lines: String = counts.iter().map(|(text, leaves)| format!("{text}: {leaves}\n")).collect();
+        say(format_args!(
+            "{lines}\nTime {} ms, {} leaves/s\nNodes searched: {total}",
+            time.as_millis(),
+            per_second(total, time)
+        ))
+    }
+}

@@ -1,0 +1,138 @@
+//! The command line: arguments, progress and exit codes.
+
+mod arguments;
+mod console;
+mod data;
+mod datagen;
+mod evolve;
+mod inspect;
+mod interrupt;
+mod match_setup;
+mod measure;
+mod pairs;
+mod play_match;
+mod train;
+mod tune;
+
+use std::{ffi::OsString, io, process::ExitCode, thread};
+
+use anyhow::Result;
+use clap::{Parser, Subcommand};
+
+use crate::{
+    chess::Position,
+    eval::nnue::Network,
+    notation::CastlingStyle,
+    search::tunables,
+    sys::{STACK_BYTES, simd::Tier},
+    uci::{self, Context},
+};
+
+/// A UCI chess engine that trains its own neural network. Without a command, it speaks UCI.
+#[derive(Parser)]
+#[command(name = "vaquita", version)]
+#[command(after_help = "Options may be written `--key value` or `key=value`. Commands can be typed in UCI mode too.")]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Speak UCI on standard input and output, as without a command
+    #[command(after_help = "Example:\n  echo 'go depth 12' | vaquita uci")]
+    Uci,
+    Bench(measure::Bench),
+    Perft(measure::Perft),
+    D(inspect::Draw),
+    Eval(inspect::Eval),
+    Nnuecheck(inspect::NnueCheck),
+    Datagen(Box<datagen::Datagen>),
+    Genfens(datagen::Genfens),
+    #[command(subcommand, arg_required_else_help = false)]
+    Data(Box<data::Data>),
+    Train(train::Train),
+    Export(train::Export),
+    Match(Box<play_match::PlayMatch>),
+    Tune(Box<tune::Tune>),
+    Evolve(evolve::Evolve),
+}
+
+impl Command {
+    fn run(self, context: &Context) -> Result<()> {
+        match self {
+            Self::Uci => Ok(()),
+            Self::Bench(command) => command.run(context),
+            Self::Perft(command) => command.run(context),
+            Self::D(command) => command.run(context),
+            Self::Eval(command) => command.run(context),
+            Self::Nnuecheck(command) => command.run(context),
+            Self::Datagen(command) => command.run(context),
+            Self::Genfens(command) => command.run(context),
+            Self::Data(command) => command.run(context),
+            Self::Tune(command) => command.run(),
+            Self::Evolve(command) => command.run(),
+            Self::Train(command) => command.run(),
+            Self::Export(command) => command.run(),
+            Self::Match(command) => command.run(),
+        }
+    }
+}
+
+/// Runs the `vaquita` program with the process's arguments.
+pub fn main() -> ExitCode {
+    let arguments: Vec<OsString> = std::env::args_os().skip(1).collect();
+    let program = thread::Builder::new().stack_size(STACK_BYTES).spawn(move || run_from_shell(arguments));
+    let error = match program.map(thread::JoinHandle::join) {
+        Ok(Ok(Ok(()))) => return ExitCode::SUCCESS,
+        Ok(Ok(Err(error))) => error,
+        // The panic has printed its own message.
+        Ok(Err(_)) => return ExitCode::from(101),
+        Err(cause) => anyhow::Error::from(cause).context("cannot start a thread"),
+    };
+    console::warn(format_args!("error: {}", describe(&error)));
+    ExitCode::from(if error.is::<arguments::UsageError>() { 2 } else { 1 })
+}
+
+fn describe(error: &anyhow::Error) -> String {
+    format!("{error:#}").replace(char::is_control, " ")
+}
+
+fn run_from_shell(mut arguments: Vec<OsString>) -> Result<()> {
+    let mut warnings = tunables::apply_environment();
+    // OpenBench passes whole commands, one an argument, and ends them with `quit`.
+    let is_script = arguments.pop_if(|last| last == "quit").is_some()
+        || arguments.first().is_some_and(|first| first.to_string_lossy().contains(' '));
+    let input: Box<dyn io::Read + Send> = if is_script {
+        Box::new(io::Cursor::new(arguments.join("\n".as_ref()).into_encoded_bytes()))
+    } else if arguments.is_empty() || arguments == ["uci"] {
+        Box::new(io::stdin())
+    } else {
+        warnings.iter().for_each(|warning| console::warn(format_args!("warning: {warning}")));
+        return arguments::parse::<Cli>(arguments)?.map_or(Ok(()), |cli| run_alone(cli.command));
+    };
+    warnings.extend(Tier::requested().err().map(|error| error.to_string()));
+    Ok(uci::run(input, &warnings, &mut run_typed)?)
+}
+
+fn run_alone(command: Command) -> Result<()> {
+    Tier::requested()?;
+    command.run(&Context {
+        position: Some(Position::default()),
+        network: Network::embedded()?,
+        use_network: true,
+        castling_style: CastlingStyle::Standard,
+        threads: 1,
+    })
+}
+
+/// Runs a line typed in UCI mode, if it is a command.
+fn run_typed(line: &str, context: &Context) -> Option<Result<(), String>> {
+    let name = uci::first_word(line).0.to_ascii_lowercase();
+    let run = || -> Result<()> {
+        let mut words = arguments::split_line(line)?;
+        words[0] = name.clone().into();
+        arguments::parse::<Cli>(words)?.map_or(Ok(()), |cli| cli.command.run(context))
+    };
+    (Command::has_subcommand(&name) || name == "help").then(|| run().map_err(|error| describe(&error)))
+}

@@ -1,0 +1,174 @@
+//! `train` and `export`.
+
+use std::{ops::ControlFlow, path::PathBuf, time::Instant};
+
+use anyhow::{Result, bail, ensure};
+use clap::{Args, ValueEnum, value_parser};
+
+use super::{
+    arguments::{self, Switch},
+    console::{Progress, say, warn, warn_of_torn},
+    interrupt::Interrupt,
+};
+use crate::{
+    eval::nnue::{Network, Width},
+    train::{self, EpochLog, Event, Outputs, Settings},
+};
+
+/// Train a net on self-play games, on the CPU
+#[derive(Args)]
+#[command(
+    after_help = "Beside the net it writes the checkpoint <OUT>.f32, the log <OUT>.csv and the plot <OUT>.svg.\n\
+    After an interruption, repeat the command with resume=<OUT>.f32 to carry on exactly.\n\n\
+    Example:\n  vaquita train data=data/gen1.bin,data/gen2.bin hidden=128 epochs=20 out=data/gen2.nnue"
+)]
+pub struct Train {
+    /// Training files (viriformat), separated by commas
+    #[arg(long, value_name = "FILES", required = true, value_delimiter = ',', num_args = 1..)]
+    data: Vec<PathBuf>,
+    /// The net to write
+    #[arg(long, value_name = "FILE", default_value = "vaquita.nnue")]
+    out: PathBuf,
+    /// Hidden neurons, a multiple of 16 up to 2048 [default: 256, or the width of --resume]
+    #[arg(long)]
+    hidden: Option<Width>,
+    /// Passes over the data
+    #[arg(long, default_value_t = 30, value_parser = value_parser!(u64).range(1..=100_000))]
+    epochs: u64,
+    /// Positions in each step
+    #[arg(long, default_value_t = 16384, value_parser = value_parser!(u32).range(1..))]
+    batch: u32,
+    /// The highest learning rate, which falls to a hundredth along a cosine
+    #[arg(long, default_value_t = 0.001, value_parser = arguments::positive)]
+    lr: f64,
+    /// AdamW's weight decay. Small data sets gain from more
+    #[arg(long, default_value_t = 0.1, value_parser = arguments::share)]
+    decay: f64,
+    /// The target: 0 is the search score, 1 the game result
+    #[arg(long, default_value_t = 0.3, value_parser = arguments::share)]
+    lambda: f64,
+    /// Train on only the first this many positions [default: all]
+    #[arg(long, value_parser = arguments::count)]
+    max: Option<u64>,
+    /// [default: all cores]
+    #[arg(long, value_parser = arguments::thread_count())]
+    threads: Option<usize>,
+    /// MB for the positions that are shuffled together, at 32 bytes each
+    #[arg(long, default_value_t = train::USUAL_BUFFER_MB, value_parser = arguments::hash_size())]
+    buffer: usize,
+    /// Accepted for compatibility: the net always mirrors
+    #[arg(long, value_name = "0|1", default_value = "1", num_args = 0..=1, default_missing_value = "1")]
+    mirror: Switch,
+    /// Start from a checkpoint (.f32) or a net (.nnue) of the same or a smaller width
+    #[arg(long, value_name = "FILE")]
+    resume: Option<PathBuf>,
+    /// For the first weights and the shuffle
+    #[arg(long, default_value_t = 1)]
+    seed: u64,
+}
+
+impl Train {
+    pub fn run(self) -> Result<()> {
+        if !self.mirror.0 {
+            warn("note: mirror=0 has no effect, because the net always mirrors by the king's file");
+        }
+        ensure!(self.out.file_name().is_some(), "out must name a file");
+        let settings = Settings {
+            data: self.data,
+            max_positions: self.max.unwrap_or(u64::MAX),
+            width: self.hidden,
+            epochs: self.epochs,
+            batch: self.batch as usize,
+            learning_rate: self.lr,
+            weight_decay: self.decay as f32,
+            lambda: self.lambda as f32,
+            threads: self.threads.unwrap_or_else(arguments::all_cores),
+            buffer_megabytes: self.buffer,
+            seed: self.seed,
+            resume: self.resume,
+            out: self.out,
+        };
+
+        let (interrupt, progress, started) = (Interrupt::catch(), Progress::new(), Instant::now());
+        let mut trained = 0;
+        let flow = train::run(&settings, &mut |event| {
+            let speed = trained as f64 / started.elapsed().as_secs_f64();
+            match event {
+                Event::TornFile(error) => warn_of_torn(error),
+                Event::Started { width, positions, held_out, continued_at } => {
+                    progress
+                        .say(format_args!("Width {width}: {positions} training positions, {held_out} for validation"));
+                    match (continued_at, &settings.resume) {
+                        (Some(done), _) => progress.say(format_args!("Continuing the run at {:.1}%", 100.0 * done)),
+                        (None, Some(path)) => {
+                            progress.say(format_args!("A new run from the weights of {}", path.display()))
+                        }
+                        (None, None) => {}
+                    }
+                }
+                Event::Batch { positions, done } => {
+                    trained += positions;
+                    progress.show(done, format_args!("{speed:.0} positions/s"));
+                }
+                Event::Epoch(epoch, log) => {
+                    progress.say(format_args!(
+                        "epoch {epoch}/{}: {}, {speed:.0} positions/s",
+                        settings.epochs,
+                        losses(log)
+                    ));
+                }
+            }
+            interrupt.flow()
+        })?;
+        drop(progress);
+
+        let outputs = Outputs::beside(&settings.out);
+        if let ControlFlow::Break(()) = flow {
+            bail!("interrupted; to carry on, repeat the command with resume={}", outputs.checkpoint.display());
+        }
+        say(format_args!("Wrote {} and {}", Network::load(&outputs.net)?, outputs.checkpoint.display()))
+    }
+}
+
+fn losses(log: &EpochLog) -> String {
+    let validation = if log.validation_loss.is_nan() { "-".to_owned() } else { format!("{:.6}", log.validation_loss) };
+    format!("loss {:.6}, validation {validation}", log.training_loss)
+}
+
+/// Write the net of a training checkpoint: the same bytes that `train` wrote
+#[derive(Args)]
+#[command(after_help = "Example:\n  vaquita export data/gen2.nnue.f32 gen2.nnue")]
+pub struct Export {
+    /// The checkpoint to read and the net to write
+    #[arg(value_names = ["IN.f32", "OUT.nnue"], num_args = 0..=2)]
+    files: Vec<PathBuf>,
+    /// The checkpoint, as an option
+    #[arg(long = "in", value_name = "FILE")]
+    input: Option<PathBuf>,
+    /// The net, as an option
+    #[arg(long, value_name = "FILE")]
+    out: Option<PathBuf>,
+    /// What wrote the input
+    #[arg(long, default_value = "vaquita", ignore_case = true)]
+    from: Trainer,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Trainer {
+    /// A checkpoint of `train`
+    Vaquita,
+    /// A quantised.bin in the layout that docs/scaling.md describes
+    Bullet,
+}
+
+impl Export {
+    pub fn run(self) -> Result<()> {
+        let files: Vec<PathBuf> = self.input.into_iter().chain(self.files).chain(self.out).collect();
+        let [checkpoint, net] = &files[..] else { bail!("export needs two files: <IN.f32> <OUT.nnue>") };
+        match self.from {
+            Trainer::Vaquita => train::export(checkpoint, net)?,
+            Trainer::Bullet => train::export_from_bullet(checkpoint, net)?,
+        }
+        say(format_args!("Wrote {}", Network::load(net)?))
+    }
+}

@@ -1,0 +1,117 @@
+//! `tune`.
+
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, bail, ensure};
+use clap::Args;
+
+use super::{
+    arguments,
+    console::{Progress, say},
+    interrupt::Interrupt,
+    match_setup::Conditions,
+};
+use crate::{
+    arena::{
+        Contestant, Pace, Source,
+        spsa::{self, Spsa, Tuning},
+    },
+    notation::excerpt,
+    remote::EngineSpec,
+    search::tunables::{self, TUNABLES, Tunable},
+    sys::{append::AppendFile, state::State},
+};
+
+const PAIRS_BETWEEN_SAVES: u64 = 8;
+
+/// Tune search parameters with SPSA. Needs a build with `--features tune`
+#[derive(Args)]
+#[command(after_help = "The same command resumes an interrupted run.\n\n\
+    Example:\n  vaquita tune --tc 1+0.01 --concurrency 2 --games 20000 --params futility_base,razoring --state tune.json")]
+pub struct Tune {
+    /// Only print the parameters as OpenBench's SPSA input. This works in every build
+    #[arg(long)]
+    list: bool,
+    /// Tune the parameters whose names start with one of these [default: all]
+    #[arg(long, value_name = "NAMES", value_delimiter = ',')]
+    params: Vec<String>,
+    /// Games in total
+    #[arg(long, default_value_t = 10_000, value_parser = arguments::count)]
+    games: u64,
+    /// The learning rate at the end (OpenBench's R_end). Short runs need more
+    #[arg(long, default_value_t = spsa::USUAL_FINAL_RATE, value_parser = arguments::share)]
+    rate: f64,
+    /// Where the run keeps its place and its values
+    #[arg(long, value_name = "FILE", default_value = "tune.json", alias = "out")]
+    state: PathBuf,
+    #[command(flatten)]
+    conditions: Conditions,
+}
+
+impl Tune {
+    pub fn run(self) -> Result<()> {
+        let chosen = self.chosen()?;
+        if self.list {
+            return chosen.iter().try_for_each(|tunable| {
+                let Tunable { name, min, max, .. } = tunable;
+                say(format_args!(
+                    "{name}, int, {}, {min}, {max}, {:.2}, {}",
+                    tunable.get(),
+                    spsa::final_step(tunable),
+                    self.rate
+                ))
+            });
+        }
+        ensure!(tunables::ADJUSTABLE, "tuning needs {}", tunables::TUNING_BUILD);
+        let options =
+            [("Hash", "4"), ("Move Overhead", "5")].map(|(name, value)| (name.to_owned(), value.to_owned())).into();
+        let spec = EngineSpec {
+            program: std::env::current_exe().context("cannot find this program")?,
+            options,
+            ..EngineSpec::default()
+        };
+        let contestant = Contestant { name: String::new(), source: Source::Process(spec), pace: Pace::default() };
+        let rules = self.conditions.build([contestant.clone(), contestant], self.games.next_multiple_of(2))?;
+        let _lock = AppendFile::open(&self.state.with_added_extension("lock"))?;
+        let mut tuning = Tuning::read(&self.state)?.unwrap_or_default();
+        tuning.write(&self.state)?;
+
+        let (interrupt, progress, pairs) = (Interrupt::catch(), Progress::new(), rules.games / 2);
+        Spsa { rules: &rules, tunables: &chosen, final_rate: self.rate }.run(&mut tuning, |tuning| {
+            if tuning.pairs_played % PAIRS_BETWEEN_SAVES == 0 {
+                tuning.write(&self.state)?;
+            }
+            progress.show(tuning.pairs_played as f64 / pairs as f64, format_args!("{} games", 2 * tuning.pairs_played));
+            Ok(interrupt.flow())
+        })?;
+        drop(progress);
+        tuning.write(&self.state)?;
+
+        say(format_args!("After {} games:", 2 * tuning.pairs_played))?;
+        for tunable in chosen {
+            say(format_args!(
+                "    {} = {:.0}, {}..={};",
+                tunable.name,
+                tuning.value(tunable),
+                tunable.min,
+                tunable.max
+            ))?;
+        }
+        if tuning.pairs_played < pairs {
+            bail!("interrupted; the same command resumes");
+        }
+        Ok(())
+    }
+
+    fn chosen(&self) -> Result<Vec<&'static Tunable>> {
+        let matches = |tunable: &Tunable, prefix: &String| tunable.name.starts_with(&prefix.to_ascii_lowercase());
+        if let Some(unknown) =
+            self.params.iter().find(|prefix| !TUNABLES.iter().any(|tunable| matches(tunable, prefix)))
+        {
+            bail!("no parameter starts with `{}`; `tune --list` names them", excerpt(unknown));
+        }
+        let is_chosen =
+            |tunable: &&Tunable| self.params.is_empty() || self.params.iter().any(|prefix| matches(tunable, prefix));
+        Ok(TUNABLES.iter().copied().filter(is_chosen).collect())
+    }
+}

@@ -1,0 +1,5 @@
+//! The `vaquita` program.
+
+fn main() -> std::process::ExitCode {
+    vaquita::main()
+}
