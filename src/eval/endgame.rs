@@ -3,7 +3,7 @@
 use crate::chess::{Bitboard, Color, PieceKind, Position, Square};
 
 /// Above any ordinary evaluation, so that the winner is glad to trade into a known mate.
-const KNOWN_WIN: i32 = 4000;
+pub const KNOWN_WIN: i32 = 4000;
 
 /// The centipawns for the side to move when a bare king faces pieces that can force mate.
 #[inline(always)]
@@ -24,15 +24,15 @@ fn mating_progress(position: &Position, winner: Color) -> Option<i32> {
     let bishops = position.all(PieceKind::Bishop);
     let (dark_bishops, light_bishops) = (bishops & Bitboard::DARK_SQUARES, bishops & !Bitboard::DARK_SQUARES);
     let cornering = if position.straight_sliders().any() || dark_bishops.any() && light_bishops.any() {
-        30 * (6 - prey.centrality())
+        50 * (6 - prey.centrality())
     } else if bishops.any() && position.all(PieceKind::Knight).any() {
-        60 * nearness_to_mating_corner(prey, dark_bishops.any()) - 10 * prey.centrality()
+        200 * nearness_to_mating_corner(prey, dark_bishops.any()) - 20 * prey.centrality()
     } else {
         return None;
     };
     let material: i32 = PieceKind::ALL.into_iter().map(|kind| kind.exchange_value() * position.all(kind).count()).sum();
     let steps_apart = hunter.file().abs_diff(prey.file()) + hunter.rank().abs_diff(prey.rank());
-    Some(KNOWN_WIN + material + cornering - 12 * i32::from(steps_apart))
+    Some(KNOWN_WIN + material + cornering - 20 * i32::from(steps_apart))
 }
 
 /// Bishop and knight mate only in a corner of the bishop's shade: 7 there, and 0 on the other long diagonal.

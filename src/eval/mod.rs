@@ -6,6 +6,9 @@ mod endgame;
 mod evaluator;
 pub mod nnue;
 mod score;
+#[cfg(test)]
+mod tests;
 
+pub use endgame::KNOWN_WIN;
 pub use evaluator::Evaluator;
 pub use score::{MAX_PLY, Score};

@@ -8,7 +8,7 @@ use super::{
 };
 use crate::{
     chess::{PieceKind, Position},
-    eval::Score,
+    eval::{KNOWN_WIN, Score},
     sys::simd::Simd,
 };
 
@@ -39,8 +39,12 @@ impl<S: Simd> Searcher<'_, S> {
         let progress = 256 - i32::from(position.halfmove_clock().min(100));
         let recent = self.recent_moves(0);
         node.raw_eval = Some(raw_eval);
-        node.correction = self.histories.corrections.get(position, recent);
-        node.eval = Score::estimate(raw_eval.0 * scale / 1024 * progress / 256 + node.correction);
+        node.eval = raw_eval;
+        // In a known win, the adjustments would drown the small steps that lead to the mate.
+        if raw_eval.0.abs() < KNOWN_WIN {
+            node.correction = self.histories.corrections.get(position, recent);
+            node.eval = Score(raw_eval.0 * scale / 1024 * progress / 256 + node.correction);
+        }
         let table_knows_better = node.entry.settles(node.eval) && !node.entry.score.is_decisive();
         node.estimate = if table_knows_better { node.entry.score } else { node.eval };
     }
