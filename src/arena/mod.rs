@@ -10,6 +10,8 @@ mod runner;
 mod sprt;
 pub mod spsa;
 mod standings;
+#[cfg(test)]
+mod tests;
 
 pub use adjudication::{Adjudication, Streak};
 pub use game::PlayedGame;

@@ -82,7 +82,7 @@ impl Spsa<'_> {
             .map(move |&tunable| (tunable, final_step(tunable) * if random.bool() { growth } else { -growth }))
     }
 
-    fn options(&self, tuning: &Tuning, pair: u64) -> [Vec<(String, String)>; 2] {
+    pub(super) fn options(&self, tuning: &Tuning, pair: u64) -> [Vec<(String, String)>; 2] {
         [1.0, -1.0].map(|direction| {
             let option = |(tunable, nudge): (&Tunable, f64)| {
                 let value = (tuning.value(tunable) + direction * nudge).round() as i32;

@@ -12,9 +12,8 @@ struct Magic {
 
 include!(concat!(env!("OUT_DIR"), "/magics.rs"));
 
-// SAFETY: the sizes are equal, and any eight bytes are a valid bitboard.
-static SLIDER_ATTACKS: [Bitboard; TABLE_LEN] =
-    unsafe { std::mem::transmute(*include_bytes!(concat!(env!("OUT_DIR"), "/slider_attacks.bin"))) };
+static SLIDER_ATTACKS: [u64; TABLE_LEN] =
+    bytemuck::must_cast(*include_bytes!(concat!(env!("OUT_DIR"), "/slider_attacks.bin")));
 
 type Step = (i8, i8);
 
@@ -70,7 +69,7 @@ const fn along_rays(whole_ray: bool) -> [[Bitboard; 64]; 64] {
 fn slider(magic: &Magic, occupied: Bitboard) -> Bitboard {
     let slot = magic.offset as usize + ((occupied.0 & magic.mask).wrapping_mul(magic.factor) >> magic.shift) as usize;
     // SAFETY: the build script gave this magic 2^(64 - shift) slots, starting at its offset.
-    unsafe { *SLIDER_ATTACKS.get_unchecked(slot) }
+    Bitboard(unsafe { *SLIDER_ATTACKS.get_unchecked(slot) })
 }
 
 #[inline(always)]

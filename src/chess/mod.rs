@@ -33,6 +33,8 @@ mod piece;
 mod position;
 mod setup;
 mod square;
+#[cfg(test)]
+mod tests;
 mod zobrist;
 
 pub use bitboard::Bitboard;

@@ -1,6 +1,8 @@
 //! Threads, settings and limits behind one small API. It sends typed reports and never prints.
 
 mod report;
+#[cfg(test)]
+mod tests;
 mod threads;
 
 use std::{io, path::Path, sync::Arc, time::Duration};

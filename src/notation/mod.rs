@@ -7,6 +7,8 @@ mod fen;
 pub mod pgn;
 mod san;
 mod score;
+#[cfg(test)]
+mod tests;
 mod uci_move;
 
 pub use diagram::Diagram;

@@ -66,3 +66,22 @@ impl TimeBudget {
         !self.is_exhausted(|| elapsed) && self.soft.is_none_or(|soft| elapsed < soft.mul_f64(factor))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_hard_limit_is_always_below_the_clock_less_the_overhead() {
+        let millis = [0, 1, 50, 51, 300, 5000, 3_600_000, i64::MAX as u64].map(Duration::from_millis);
+        for (remaining, increment) in millis.into_iter().flat_map(|time| millis.map(|increment| (time, increment))) {
+            for moves_to_go in [None, Some(0), Some(1), Some(2), Some(40), Some(u32::MAX)] {
+                let overhead = Duration::from_millis(50);
+                let TimeBudget { soft, hard } =
+                    TimeBudget::for_clock(Clock { remaining, increment, moves_to_go }, overhead);
+                assert!(soft <= hard && hard.unwrap() <= remaining.saturating_sub(overhead).mul_f64(0.86));
+                assert_eq!(hard.unwrap().is_zero(), remaining <= overhead);
+            }
+        }
+    }
+}

@@ -9,6 +9,8 @@ mod optimiser;
 mod outputs;
 mod parameters;
 mod run;
+#[cfg(test)]
+mod tests;
 mod trainer;
 
 use std::{

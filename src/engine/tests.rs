@@ -1,0 +1,114 @@
+use std::{
+    alloc::{GlobalAlloc, Layout, System},
+    cell::Cell,
+};
+
+use super::*;
+use crate::{bench, chess::Outcome, notation::CastlingStyle};
+
+thread_local!(static ALLOCATIONS: Cell<u64> = const { Cell::new(0) });
+
+struct Counting;
+
+#[global_allocator]
+static ALLOCATOR: Counting = Counting;
+
+// SAFETY: the system allocator does the work.
+unsafe impl GlobalAlloc for Counting {
+    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
+        ALLOCATIONS.set(ALLOCATIONS.get() + 1);
+        // SAFETY: the caller's promises pass on.
+        unsafe { System.alloc(layout) }
+    }
+
+    unsafe fn dealloc(&self, pointer: *mut u8, layout: Layout) {
+        // SAFETY: the caller's promises pass on.
+        unsafe { System.dealloc(pointer, layout) }
+    }
+}
+
+fn engine() -> Engine {
+    Engine::with(Some(Network::embedded().unwrap()), 2).unwrap()
+}
+
+fn nodes(nodes: u64) -> Limits {
+    Limits { nodes: Some(nodes), ..Limits::default() }
+}
+
+#[test]
+fn every_tier_searches_the_same_tree() {
+    for network in [Some(Network::embedded().unwrap()), None] {
+        let count = |tier| {
+            bench::run(&mut Engine { tier, ..Engine::with(network.clone(), 2).unwrap() }, 8, |_, _| {}).unwrap().0
+        };
+        let counts: Vec<u64> = Tier::supported().map(count).collect();
+        assert!(counts.iter().all(|&count| count == counts[0] && count > 10_000), "{counts:?}");
+    }
+}
+
+#[test]
+fn a_long_search_allocates_no_more_than_a_short_one() {
+    let mut engine = engine();
+    let [_, short, long] = [1, 1, 300_000].map(|limit| {
+        let before = ALLOCATIONS.get();
+        engine.search_quietly(&Game::default(), &nodes(limit));
+        ALLOCATIONS.get() - before
+    });
+    assert_eq!(long, short);
+}
+
+#[test]
+fn an_exact_mate_comes_with_its_whole_line_however_early_the_search_is_cut_off() {
+    let mut engine = engine();
+    for (fen, mate) in [("7k/8/5K2/8/8/8/8/R7 w - - 0 1", 2), ("7k/8/6K1/8/8/8/8/R7 b - - 0 1", -1)] {
+        let game = Game::new(fen.parse().unwrap());
+        for limit in [50_000].into_iter().chain(1..500) {
+            let report = engine.search(&game, &nodes(limit), &Control::default(), |report| {
+                if let Some(plies) = report.score.plies_to_mate().filter(|_| report.bound == Bound::Exact) {
+                    assert_eq!(report.line.len(), plies);
+                }
+            });
+            assert!(report.best_move().is_some());
+            assert!(
+                limit < 50_000 || (report.score.moves_to_mate(), report.bound) == (Some(mate), Bound::Exact),
+                "{report:?}"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_bare_king_is_mated_within_fifty_moves() {
+    for pieces in ["KQ6", "KR6", "KBB5", "KBN5", "KNB5"] {
+        let mut game = Game::new(format!("8/8/8/3k4/8/8/8/{pieces} w - - 0 1").parse().unwrap());
+        let mut engine = engine();
+        while game.outcome().is_none() {
+            game.play(engine.search_quietly(&game, &nodes(100_000)).0.moves[0]).unwrap();
+        }
+        assert!(matches!(game.outcome(), Some(Outcome::Checkmate { .. })), "{pieces}: {:?}", game.outcome());
+    }
+}
+
+#[test]
+fn it_keeps_its_pieces_when_far_behind() {
+    let game = Game::new("rnb1kb1r/pppppppp/5n2/4P3/8/8/PPPP1PPP/RNBQKBNR b KQkq - 0 2".parse().unwrap());
+    let best = engine().search_quietly(&game, &Limits { depth: Some(12), ..Limits::default() }).0.moves[0];
+    assert!(["f6d5", "f6g8", "f6e4"].contains(&best.to_uci(CastlingStyle::Standard).as_str()), "{best:?}");
+}
+
+#[test]
+fn threads_and_a_tiny_table_give_only_legal_lines() {
+    let mut engine = Engine::with(Some(Network::embedded().unwrap()), 1).unwrap();
+    engine.set_threads(3).unwrap();
+    let mut game = Game::default();
+    while game.outcome().is_none() {
+        let report = engine.search(&game, &nodes(20_000), &Control::default(), |report| {
+            let mut replay = game.clone();
+            for &mv in &report.line {
+                assert_eq!(replay.outcome(), None);
+                replay.play(mv).unwrap();
+            }
+        });
+        game.play(report.best_move().unwrap()).unwrap();
+    }
+}

@@ -1,0 +1,103 @@
+use super::{
+    epd::{self, Rows},
+    pgn::{PgnGame, PgnReader, PgnWriter},
+    *,
+};
+use crate::{chess::Position, eval::Score};
+
+fn games(text: &[u8]) -> Vec<PgnGame> {
+    let mut reader = PgnReader::new(text);
+    std::iter::from_fn(|| reader.next_game().unwrap()).collect()
+}
+
+fn moves_of(game: &PgnGame) -> String {
+    game.main_line()
+        .unwrap()
+        .moves
+        .iter()
+        .map(|(mv, _)| mv.to_uci(CastlingStyle::Standard))
+        .collect::<Vec<_>>()
+        .join(" ")
+}
+
+#[test]
+fn a_bad_fen_names_its_fault() {
+    for (fen, cause) in [
+        ("", "board is missing"),
+        ("8/8/8/8 w", "4 ranks"),
+        ("4k3/8/8/8/8/8/8/4K4 w", "rank 1 has 9 squares"),
+        ("4k3/8/8/8/8/8/8/4K2X w", "`X` is no piece"),
+        ("4k3/8/8/8/8/8/8/4K3 x", "side to move"),
+        ("4k3/8/8/8/8/8/8/4K3 w - z9", "en-passant"),
+        ("8/8/3k4/8/8/8/4P3/8 w - - 0 1", "White has no king"),
+        ("4k3/8/8/8/8/8/4R3/4K3 w - - 0 1", "Black is in check"),
+        ("P3k3/8/8/8/8/8/8/4K3 w", "back rank"),
+        ("1n2k1n1/pppppppp/qqqqqqqq/8/8/QQQQQQQQ/PPPPPPPP/1N2K1N1 w - - 0 1", "19 pieces"),
+    ] {
+        let message = fen.parse::<Position>().unwrap_err().to_string();
+        assert!(message.contains(cause), "{fen}: {message}");
+    }
+}
+
+#[test]
+fn san_is_read_as_people_write_it() {
+    let position: Position = "r3k3/1P6/8/3pP3/8/2p2N2/1P6/RN2K2R w KQ d6".parse().unwrap();
+    for (text, uci) in [
+        ("O-O", "e1g1"),
+        ("0-0+", "e1g1"),
+        ("Nbd2", "b1d2"),
+        ("N3d2!?", "f3d2"),
+        ("Nf3-d2", "f3d2"),
+        ("bxa8=Q+", "b7a8q"),
+        ("b8N", "b7b8n"),
+        ("exd6e.p.", "e5d6"),
+        ("bc3", "b2c3"),
+        ("f3g5", "f3g5"),
+    ] {
+        assert_eq!(position.parse_san(text).unwrap().to_uci(CastlingStyle::Standard), uci);
+    }
+    assert!(position.parse_san("Nd2").unwrap_err().to_string().contains("several"));
+    for illegal in ["O-O-O", "b8", "c3", "Bxc3", "", "é"] {
+        assert!(position.parse_san(illegal).is_err(), "{illegal}");
+    }
+}
+
+#[test]
+fn position_rows_survive_spreadsheets() {
+    let fen = "4k3/8/8/8/8/8/4P3/4K3 w - - 3 9";
+    let text = format!("My book\rfen,name\r\n\r\n,,\n# note\n\"{fen}\",x\r7;{fen};y\r\n{fen}\tbm e4;");
+    let mut rows = Rows::new(text.as_bytes());
+    let found: Vec<_> = std::iter::from_fn(|| rows.next_row().unwrap()).collect();
+    assert_eq!(found.iter().map(|(line, _)| *line).collect::<Vec<_>>(), [6, 7, 8]);
+    assert!(found.iter().all(|(_, row)| epd::parse_position(row).unwrap().to_string() == fen));
+    assert!(Rows::new(std::io::BufReader::new(std::io::repeat(b'x'))).next_row().is_err());
+}
+
+#[test]
+fn pgn_main_lines_skip_all_that_is_not_a_move() {
+    let found = games(b"Club games\n\n[White \"Jos\xe9 \"Pepe\" [GM]\"]\r\n\r\n1.e4 {a (b} e5$1 (1...c5 (1... e6) 1-0) ;x\n2. Nf3 +- 2...Nc6\n\n[Result \"0-1\"]\n1. d4 -- 2. c4 *");
+    assert_eq!(found.iter().map(moves_of).collect::<Vec<_>>(), ["e2e4 e7e5 g1f3 b8c6", "d2d4"]);
+    assert_eq!(found[0].tag("white").unwrap(), "Jos\u{fffd} \"Pepe\" [GM]");
+    assert_eq!([found[0].result(), found[1].result()], ["*", "0-1"]);
+    let error = games(b"[Event \"x\"]\n\n1. e4\ne4 *")[0].main_line().err().unwrap();
+    assert!(error.to_string().starts_with("line 4: `e4` is not a legal move"), "{error}");
+}
+
+#[test]
+fn names_and_comments_stay_text_in_pgn() {
+    let (start, name) = (Position::default(), "a\"] \\ [Result \"1-0");
+    let mut writer = PgnWriter::new(&start, &[("White", name), ("Result", "0-1")]);
+    writer.play(start.parse_san("e4").unwrap(), "} e5 {\n[Event");
+    let found = games(writer.finish("0-1").as_bytes());
+    assert_eq!((found.len(), moves_of(&found[0]).as_str(), found[0].result()), (1, "e2e4", "0-1"));
+    assert_eq!(found[0].tag("White").unwrap(), name);
+}
+
+#[test]
+fn scores_round_trip_through_comments() {
+    for score in [Score(0), Score(-7), Score(1234), Score::mate_at(5), Score::mated_at(6)] {
+        assert_eq!(Score::from_pgn(&format!("{}/12 0.1s", score.to_pgn())), Some(score));
+    }
+    assert_eq!(Score::from_pgn("+0.35 12/20 104 99000"), Some(Score(35)));
+    assert_eq!(["book", "0.021s", "12 moves"].map(Score::from_pgn), [None; 3]);
+}

@@ -1,0 +1,12 @@
+//! Tests of the `vaquita` program, as its users run it.
+
+mod commands;
+mod data;
+#[cfg(unix)]
+mod matches;
+mod public_data;
+mod support;
+#[cfg(unix)]
+mod survival;
+mod tuning;
+mod uci;

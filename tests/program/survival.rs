@@ -1,0 +1,179 @@
+//! Long runs that are killed at random moments, or whose disk fills, and then carry on.
+
+use std::{
+    process::{Command, Stdio},
+    thread,
+    time::Duration,
+};
+
+use crate::{
+    data::read_games,
+    support::{PROGRAM, Running, Scratch, after, failed, succeeded, wait_until},
+};
+
+const DATAGEN: &str = "datagen games=100000 softnodes=100 seed=1 threads=2 out=games.bin";
+const TRAIN: &str = "train data=games.bin hidden=32 epochs=150 batch=256 threads=2";
+const MATCH: &str = "match --engine cmd=SELF name=A --engine cmd=SELF name=B option.UseNNUE=false --each option.Hash=1 --nodes 1000 --games 60 --concurrency 2";
+const EVOLVE: &str = "evolve run --from-scratch --positions 3000 --softnodes 100 --games 4 --threads 2";
+
+impl Scratch {
+    fn spawn(&self, arguments: &str) -> Running {
+        Running(self.command(arguments).stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap())
+    }
+
+    /// Lets the command run until `has_begun`, and then for a random while more.
+    fn kill(&self, arguments: &str, max_millis: u64, random: &mut fastrand::Rng, has_begun: impl Fn() -> bool) {
+        let mut running = self.spawn(arguments);
+        wait_until(|| has_begun() || running.0.try_wait().unwrap().is_some());
+        thread::sleep(Duration::from_millis(random.u64(..max_millis)));
+        assert!(running.0.try_wait().unwrap().is_none_or(|status| status.success()), "{arguments}");
+    }
+
+    /// Runs the command where no file can grow past `kilobytes`, so that a write fails half-way as on a full disk.
+    fn fails_at_file_size(&self, arguments: &str, kilobytes: u64) {
+        let command = self.command(arguments);
+        let script = format!("trap '' XFSZ; ulimit -f {}; exec \"$0\" \"$@\"", 2 * kilobytes);
+        let output = Command::new("sh")
+            .args(["-c", &script, PROGRAM])
+            .args(command.get_args())
+            .current_dir(self.path(""))
+            .output();
+        failed(&output.unwrap(), "File too large");
+    }
+}
+
+fn interrupt(running: &mut Running) -> std::process::ExitStatus {
+    assert!(Command::new("sh").args(["-c", &format!("kill -INT {}", running.0.id())]).status().unwrap().success());
+    wait_until(|| running.0.try_wait().unwrap().is_some());
+    running.0.wait().unwrap()
+}
+
+#[test]
+fn datagen_keeps_every_finished_game() {
+    let (scratch, mut random) = (Scratch::with_games(1), fastrand::Rng::with_seed(1));
+    for _ in 0..5 {
+        let before = scratch.read("games.bin");
+        scratch.kill(DATAGEN, 100, &mut random, || scratch.size("games.bin") > before.len() as u64);
+        scratch.ok("datagen games=1 softnodes=100 out=games.bin");
+        assert!(scratch.read("games.bin").starts_with(&before));
+    }
+    let before = scratch.read("games.bin");
+    scratch.fails_at_file_size(DATAGEN, before.len() as u64 / 1024 + 8);
+    scratch.ok("data verify games.bin");
+
+    let (size, mut running) = (scratch.size("games.bin"), scratch.spawn(DATAGEN));
+    wait_until(|| scratch.size("games.bin") > size);
+    scratch.fails(DATAGEN, "another process is writing");
+    assert!(interrupt(&mut running).success());
+    let bytes = scratch.read("games.bin");
+    let games = read_games(&bytes);
+    let starts: std::collections::HashSet<String> =
+        games.iter().map(|game| game.initial_position().to_string()).collect();
+    assert!(bytes.starts_with(&before) && starts.len() == games.len());
+}
+
+#[test]
+fn train_ends_with_the_same_net_whatever_happens_to_it() {
+    let (scratch, mut random) = (Scratch::with_games(60), fastrand::Rng::with_seed(1));
+    scratch.ok(&format!("{TRAIN} out=whole.nnue"));
+    scratch.kill(&format!("{TRAIN} out=a.nnue"), 20, &mut random, || scratch.path("a.nnue.f32").exists());
+    let resume = format!("{TRAIN} out=a.nnue resume=a.nnue.f32");
+    scratch.fails_at_file_size(&resume, 100);
+    for _ in 0..4 {
+        let before = scratch.read("a.nnue.f32");
+        scratch.kill(&resume, 30, &mut random, || scratch.read("a.nnue.f32") != before);
+    }
+    let (before, mut running) = (scratch.read("a.nnue.f32"), scratch.spawn(&resume));
+    wait_until(|| scratch.read("a.nnue.f32") != before);
+    assert_eq!(interrupt(&mut running).code(), Some(1));
+    assert!(scratch.ok(&resume).contains("Continuing the run"));
+    assert!(
+        scratch.read("a.nnue") == scratch.read("whole.nnue")
+            && scratch.read("a.nnue.csv") == scratch.read("whole.nnue.csv")
+    );
+}
+
+#[test]
+fn a_match_ends_with_the_same_score_whatever_happens_to_it() {
+    let (scratch, mut random) = (Scratch::new(), fastrand::Rng::with_seed(1));
+    let (whole, resumable) = (scratch.ok(MATCH), format!("{MATCH} --pgn out.pgn"));
+    scratch.fails_at_file_size(&resumable, 12);
+    for _ in 0..4 {
+        let before = scratch.size("out.pgn");
+        scratch.kill(&resumable, 100, &mut random, || scratch.size("out.pgn") > before);
+    }
+    let bytes = scratch.read("out.pgn");
+    scratch.write("out.pgn", &bytes[..bytes.len() - 100]);
+    assert_eq!(scratch.ok(&resumable), whole);
+    assert_eq!(scratch.text("out.pgn").matches("[Event ").count(), 60);
+}
+
+#[test]
+fn evolve_carries_on_from_any_moment() {
+    let (scratch, mut random) = (Scratch::new(), fastrand::Rng::with_seed(1));
+    for kilobytes in [8, 100, 600] {
+        scratch.fails_at_file_size(EVOLVE, kilobytes);
+    }
+    let mut table = String::new();
+    let mut data = Vec::new();
+    for attempt in 1.. {
+        // Each try lasts longer, so that even a slow machine gets through a game or an epoch.
+        scratch.kill(EVOLVE, 100 * attempt, &mut random, || true);
+        let (new_table, new_data) = (scratch.text("run/generations.csv"), scratch.read("run/data/gen001.bin"));
+        assert!(new_table.starts_with(&table) && new_data.starts_with(&data));
+        (table, data) = (new_table, new_data);
+        if table.lines().count() > 3 {
+            break;
+        }
+    }
+    scratch.ok(&format!("{EVOLVE} --hours 0.0001"));
+    scratch.ok("data verify run/data/gen001.bin run/data/gen002.bin run/data/gen003.bin");
+    assert!(
+        table
+            .lines()
+            .skip(1)
+            .zip(1..)
+            .all(|(row, number)| row.starts_with(&format!("{number},")) && row.contains(",128,4,")),
+        "{table}"
+    );
+    assert!(scratch.text("run/elo.svg").starts_with("<svg"));
+}
+
+#[test]
+fn evolve_starts_from_the_embedded_net() {
+    let scratch = Scratch::new();
+    scratch.ok("evolve run --hours 0.0001");
+    assert_eq!(after(&scratch.ok("eval net=run/best.nnue"), "checksum"), after(&scratch.ok("eval"), "checksum"));
+    scratch.fails("evolve run --from-scratch", "started from a net");
+}
+
+#[test]
+#[ignore = "needs `unshare` and the right to mount a small tmpfs"]
+fn every_long_run_stops_cleanly_on_a_really_full_disk_and_then_carries_on() {
+    let scratch = Scratch::with_games(60);
+    let script = format!(
+        "set -e; mkdir disk; mount -t tmpfs -o size=3g none disk; cp games.bin disk; cd disk
+        v() {{ \"$0\" \"$@\"; }}
+        stops() {{ if v \"$@\" 2> ../error; then exit 1; fi; tail -n 1 ../error; }}
+        play='{}'
+        v {TRAIN} out=a.nnue; v $play --games 2 --pgn out.pgn; v {EVOLVE} --hours 0.0001
+        mount -o remount,size=8m .; cat /dev/zero > filler || true
+        stops {DATAGEN}; stops {TRAIN} out=a.nnue; stops $play --games 20 --pgn out.pgn; stops {EVOLVE}
+        mount -o remount,size=3g .; v export a.nnue.f32 b.nnue; cmp a.nnue b.nnue; cmp games.bin ../games.bin
+        v $play --games 20 --pgn out.pgn; v {EVOLVE} --hours 0.0001; v data verify run/data/gen001.bin",
+        MATCH.replace("SELF", PROGRAM).replace("--games 60", "")
+    );
+    let output = succeeded(
+        Command::new("unshare")
+            .args(["--map-root-user", "--mount", "sh", "-c", &script, PROGRAM])
+            .current_dir(scratch.path(""))
+            .output()
+            .unwrap(),
+    );
+    assert!(
+        output.contains("less than 2 GB")
+            && output.matches("No space left").count() == 3
+            && output.contains("Games: 20,"),
+        "{output}"
+    );
+}
