@@ -8,7 +8,7 @@ use crate::{
     notation::FenError,
 };
 
-pub const DEFAULT_DEPTH: u32 = 14;
+pub const DEFAULT_DEPTH: u32 = 16;
 pub const HASH_MB: usize = 16;
 
 /// Openings, middlegames and endings from Vaquita's own games.

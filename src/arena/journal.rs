@@ -27,16 +27,19 @@ const MAX_HASHED_BYTES: u64 = 256 << 20;
 pub struct Journal {
     file: AppendFile,
     id: String,
+    pub has_other_matches: bool,
 }
 
 impl Journal {
     /// Locks the file, and returns the standings after the games of this match that it already holds.
     pub fn open(path: &Path, rules: &Match) -> Result<(Self, Standings), FileError> {
-        let mut journal = Self { file: AppendFile::open(path)?, id: format!("{:08x}", fingerprint(rules)) };
+        let mut journal =
+            Self { file: AppendFile::open(path)?, id: format!("{:08x}", fingerprint(rules)), has_other_matches: false };
         let mut standings = Standings::default();
         let mut reader = PgnReader::new(journal.file.read_from(0)?);
         let mut whole_games_end = 0;
         while let Some(game) = reader.next_game().in_file(path)? {
+            journal.has_other_matches |= game.tag("MatchId").is_some_and(|id| id != journal.id);
             if game.terminator.is_some() {
                 whole_games_end = reader.offset();
                 journal.count(&game, rules.games, &mut standings);
@@ -60,12 +63,20 @@ impl Journal {
     fn mend_end(&mut self, path: &Path, whole_games_end: u64) -> Result<(), FileError> {
         let mut source = self.file.read_from(whole_games_end)?;
         let tail = source.fill_buf().in_file(path)?.to_vec();
-        let (text, our_start) = (tail.trim_ascii_start(), format!("[Event \"{EVENT}\"]"));
+        let (text, our_start) = (
+            tail.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&tail).trim_ascii_start(),
+            format!("[Event \"{EVENT}\"]"),
+        );
         let is_torn = text.starts_with(our_start.as_bytes()) || our_start.as_bytes().starts_with(text);
+        let starts_with_tag =
+            text.starts_with(b"[") && text.iter().take_while(|&&byte| byte != b']').any(|&byte| byte == b'"');
         if is_torn && whole_games_end + tail.len() as u64 == self.file.length() {
             self.file.cut_to(whole_games_end)?;
-        } else if whole_games_end == 0 && !text.starts_with(b"[") {
+        } else if whole_games_end == 0 && !starts_with_tag {
             return Err(FileError::new(path, "exists, and is not a PGN file that games can be added to"));
+        } else if text.iter().rfind(|byte| matches!(byte, b'{' | b'}')) == Some(&b'{') {
+            // Somebody else's game was cut off in a comment, which would swallow ours.
+            self.file.append(b"}")?;
         }
         if self.file.length() > 0 { self.file.append(b"\n\n") } else { Ok(()) }
     }
@@ -129,10 +140,7 @@ fn fingerprint(rules: &Match) -> u32 {
     for contestant in &rules.contestants {
         let _ = write!(facts, " {} {}", contestant.name, contestant.pace);
         if let Source::Process(spec) = &contestant.source {
-            let named_files = spec.options.iter().map(|(_, value)| Path::new(value)).chain([spec.program.as_path()]);
-            let contents = named_files
-                .filter(|path| path.is_file())
-                .filter_map(|path| files::read_bounded(path, MAX_HASHED_BYTES).ok());
+            let contents = spec.files().filter_map(|path| files::read_bounded(&path, MAX_HASHED_BYTES).ok());
             let _ = write!(facts, " {spec:?} {:?}", contents.map(|bytes| crc32fast::hash(&bytes)).collect::<Vec<_>>());
         }
     }

@@ -88,10 +88,13 @@ impl Standings {
         self.estimate(logistic_elo)
     }
 
-    /// The same, but a score counts as at least a quarter of a game from all or nothing.
+    /// The same with half a lost and half a won pair added, so that few or one-sided games give a finite, wide estimate.
     pub fn finite_elo(&self) -> Estimate {
-        let margin = 0.25 / self.games().max(1) as f64;
-        self.estimate(|score| logistic_elo(score.clamp(margin, 1.0 - margin)))
+        let count = self.pairs.iter().sum::<u64>() as f64 + 1.0;
+        let (mean, variance) =
+            moments(std::array::from_fn(|bin| (self.pairs[bin] as f64 + [0.5, 0.0, 0.0, 0.0, 0.5][bin]) / count));
+        let slope = 400.0 / LN_10 / (mean * (1.0 - mean));
+        Estimate { value: logistic_elo(mean), error: Z_95 * slope * (variance / count).sqrt() }
     }
 
     pub fn normalised_elo(&self) -> Estimate {

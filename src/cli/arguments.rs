@@ -2,7 +2,7 @@
 
 use std::{ffi::OsString, path::PathBuf, sync::Arc, thread};
 
-use anyhow::{Context as _, Result};
+use anyhow::{Context as _, Result, ensure};
 use clap::{Args, Parser, builder::RangedU64ValueParser, error::ErrorKind};
 
 use super::console::say;
@@ -11,7 +11,7 @@ use crate::{
     engine::Engine,
     eval::nnue::Network,
     notation::{epd, excerpt},
-    uci::Context,
+    uci::{self, Context},
 };
 
 #[derive(Debug, thiserror::Error)]
@@ -86,10 +86,19 @@ fn dash_options(root: &clap::Command, words: Vec<OsString>) -> Vec<OsString> {
     rewritten
 }
 
-/// Splits a typed line at spaces, except inside quotes. A backslash is itself, as Windows paths need.
+/// Splits a typed line at spaces, except inside quotes. Unlike in a shell, a backslash is itself, as Windows paths need.
 pub fn split_line(line: &str) -> Result<Vec<OsString>> {
-    let words = shlex::split(&line.replace('\\', "\\\\")).context("a quotation mark is not closed")?;
-    Ok(words.into_iter().map(OsString::from).collect())
+    let (mut words, mut word, mut open_quote) = (Vec::new(), None::<String>, None);
+    for letter in line.chars().chain([' ']) {
+        match open_quote {
+            Some(quote) if letter == quote => open_quote = None,
+            None if matches!(letter, '"' | '\'') => open_quote = Some(letter),
+            None if letter.is_whitespace() => words.extend(word.take().map(OsString::from)),
+            _ => word.get_or_insert_default().push(letter),
+        }
+    }
+    ensure!(open_quote.is_none(), "a quotation mark is not closed");
+    Ok(words)
 }
 
 /// An option that is on or off, and may say so: `--weighted`, `weighted=1`, `--weighted false`.
@@ -127,6 +136,10 @@ pub fn count(text: &str) -> Result<u64, String> {
     number.map(|number| number as u64).ok_or_else(|| "expected a whole number above 0".to_owned())
 }
 
+pub fn count_or_zero(text: &str) -> Result<u64, String> {
+    if text == "0" { Ok(0) } else { count(text) }
+}
+
 pub fn share(text: &str) -> Result<f64, String> {
     text.parse()
         .ok()
@@ -143,7 +156,7 @@ pub fn positive(text: &str) -> Result<f64, String> {
 
 #[derive(Args)]
 pub struct PositionChoice {
-    /// The position, as FEN [default: the current one]
+    /// The position: a FEN or `startpos`, and perhaps `moves ...` [default: the current one]
     #[arg(value_name = "FEN")]
     words: Vec<String>,
     /// The same, as an option
@@ -158,9 +171,13 @@ impl PositionChoice {
 
     pub fn get(&self, context: &Context) -> Result<Position> {
         let text = [&self.fen[..], &self.words].concat().join(" ");
+        let after_moves = |text: &str| {
+            uci::parse_position(text).map(|game| game.position().clone()).map_err(|error| anyhow::anyhow!("{error}"))
+        };
         match text.trim_start_matches("fen ") {
             "" => context.position.clone().context("there is no current position: the last one was refused"),
-            "startpos" => Ok(Position::default()),
+            start if start.starts_with("startpos") => after_moves(start),
+            fen if fen.contains(" moves ") => after_moves(&format!("fen {fen}")),
             fen => epd::parse_position(fen).with_context(|| format!("`{}`", excerpt(fen))),
         }
     }

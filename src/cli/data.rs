@@ -48,7 +48,7 @@ pub enum Data {
 #[derive(Args)]
 pub struct Inputs {
     /// The files to read
-    #[arg(value_name = "FILE")]
+    #[arg(value_name = "FILE", value_delimiter = ',')]
     files: Vec<PathBuf>,
     /// The same, as an option, separated by commas
     #[arg(long, value_name = "FILES", value_delimiter = ',')]
@@ -68,7 +68,7 @@ pub struct Transfer {
 pub struct Convert {
     #[command(flatten)]
     files: Transfer,
-    /// [default: by the extension: .txt, .pgn, .data or .bullet, and otherwise viriformat]
+    /// [default: by the extension: text for .txt, .csv, .tsv and .epd; .pgn; bulletformat for .data and .bullet; else viriformat]
     #[arg(long, ignore_case = true)]
     from: Option<FormatName>,
     /// [default: by the extension]
@@ -99,8 +99,8 @@ fn format(name: Option<FormatName>, path: &Path) -> Format {
         Some(FormatName::Text) => Format::Text,
         Some(FormatName::Bulletformat) => Format::Bullet,
         Some(FormatName::Pgn) => Format::Pgn,
-        None if has_any(&["txt", "text", "csv", "tsv", "epd"]) => Format::Text,
-        None if has_any(&["data", "bullet", "bf"]) => Format::Bullet,
+        None if has_any(&["txt", "csv", "tsv", "epd"]) => Format::Text,
+        None if has_any(&["data", "bullet"]) => Format::Bullet,
         None if has_any(&["pgn"]) => Format::Pgn,
         Some(FormatName::Viriformat) | None => Format::Viri,
     }

@@ -6,20 +6,19 @@ use std::{
     time::Instant,
 };
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use clap::{Args, value_parser};
 
 use super::{
     arguments::{self, EvaluationChoice, Switch},
     console::{Progress, say, warn},
-    interrupt::Interrupt,
 };
 use crate::{
     chess::Position,
     data,
     datagen::{self, Labeller, Openings, Settings, Tally},
     notation::book::{self, Opening},
-    sys::random::derive_seed,
+    sys::{files, interrupt::Interrupt, random::derive_seed},
     uci::Context,
 };
 
@@ -76,7 +75,7 @@ struct OpeningOptions {
     #[arg(long, value_name = "0|1", default_value = "0", num_args = 0..=1, default_missing_value = "1")]
     weighted: Switch,
     /// Nodes to check that an opening is balanced; 0 accepts all [default: the node limit]
-    #[arg(long)]
+    #[arg(long, value_parser = arguments::count_or_zero)]
     verify: Option<u64>,
     /// The centipawns from level that still count as balanced
     #[arg(long, default_value_t = Openings::USUAL.max_score)]
@@ -139,6 +138,10 @@ pub struct Datagen {
 impl Datagen {
     pub fn run(self, context: &Context) -> Result<()> {
         let settings = self.settings(context)?;
+        ensure!(
+            !files::has_extension(&self.out, "pgn"),
+            "datagen writes viriformat; `data convert` turns that into PGN"
+        );
         let (mut out, dropped_bytes) = data::open_for_append(&self.out)?;
         if dropped_bytes > 0 {
             warn(format_args!("{}: dropped an unfinished last game of {dropped_bytes} bytes", self.out.display()));

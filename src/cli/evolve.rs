@@ -8,9 +8,11 @@ use clap::Args;
 use super::{
     arguments::{self, Switch},
     console::{Progress, say},
-    interrupt::Interrupt,
 };
-use crate::evolve::{self, Event, Generation, Settings};
+use crate::{
+    evolve::{self, Event, Generation, Settings},
+    sys::interrupt::Interrupt,
+};
 
 /// Grow a stronger net: self-play, training and a gating match, over and over
 #[derive(Args)]
@@ -20,8 +22,14 @@ use crate::evolve::{self, Event, Generation, Settings};
 )]
 pub struct Evolve {
     /// A new or empty folder, or one from an earlier run
-    #[arg(value_name = "DIR")]
-    folder: PathBuf,
+    #[arg(value_name = "DIR", required_unless_present = "dir")]
+    folder: Option<PathBuf>,
+    /// The same, as an option
+    #[arg(long, conflicts_with = "folder")]
+    dir: Option<PathBuf>,
+    /// Start a new folder from this net instead of the embedded one
+    #[arg(long, value_name = "FILE", conflicts_with = "from_scratch")]
+    net: Option<PathBuf>,
     /// How long this run works. It counts CPU time on each thread, so a pause or a busy machine costs nothing
     #[arg(long, default_value_t = 1.0, value_parser = arguments::positive)]
     hours: f64,
@@ -41,7 +49,7 @@ pub struct Evolve {
     #[arg(long, default_value_t = 600, value_parser = clap::value_parser!(u64).range(2..=2000))]
     games: u64,
     /// Earlier self-play to train on as well, oldest first, separated by commas
-    #[arg(long, value_name = "FILES", value_delimiter = ',')]
+    #[arg(long, value_name = "FILES", value_delimiter = ',', num_args = 1..)]
     data: Vec<PathBuf>,
     /// For a new folder [default: random]
     #[arg(long)]
@@ -52,7 +60,8 @@ impl Evolve {
     pub fn run(self) -> Result<()> {
         let threads = self.threads.unwrap_or_else(arguments::all_cores);
         let settings = Settings {
-            folder: self.folder,
+            folder: self.folder.or(self.dir).unwrap_or_default(),
+            start: self.net,
             cpu_seconds: self.hours * 3600.0 * threads.min(arguments::all_cores()) as f64,
             from_scratch: self.from_scratch.0,
             threads,

@@ -63,7 +63,7 @@ pub struct Conditions {
     concurrency: usize,
     /// Openings in EPD or PGN, Chess960 too [default: a built-in book]
     #[arg(long, value_name = "FILE")]
-    openings: Option<PathBuf>,
+    pub openings: Option<PathBuf>,
     /// Shuffle the openings with this seed [default: the file's order]
     #[arg(long)]
     seed: Option<u64>,

@@ -29,7 +29,7 @@ fn per_second(count: u64, time: Duration) -> u128 {
 #[derive(Args)]
 #[command(after_help = "Example:\n  vaquita bench 12")]
 pub struct Bench {
-    /// The depth of each search [default: 14]
+    /// The depth of each search [default: 16]
     #[arg(value_name = "DEPTH", value_parser = value_parser!(u32).range(1..=64))]
     plain_depth: Option<u32>,
     /// The same, as an option

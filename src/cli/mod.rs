@@ -6,7 +6,6 @@ mod data;
 mod datagen;
 mod evolve;
 mod inspect;
-mod interrupt;
 mod match_setup;
 mod measure;
 mod pairs;
@@ -22,7 +21,7 @@ use clap::{Parser, Subcommand};
 use crate::{
     chess::Position,
     eval::nnue::Network,
-    notation::CastlingStyle,
+    notation::{CastlingStyle, excerpt},
     search::tunables,
     sys::{STACK_BYTES, simd::Tier},
     uci::{self, Context},
@@ -101,18 +100,21 @@ fn describe(error: &anyhow::Error) -> String {
 fn run_from_shell(mut arguments: Vec<OsString>) -> Result<()> {
     let mut warnings = tunables::apply_environment();
     // OpenBench passes whole commands, one an argument, and ends them with `quit`.
-    let is_script = arguments.pop_if(|last| last == "quit").is_some()
-        || arguments.first().is_some_and(|first| first.to_string_lossy().contains(' '));
-    let input: Box<dyn io::Read + Send> = if is_script {
-        Box::new(io::Cursor::new(arguments.join("\n".as_ref()).into_encoded_bytes()))
-    } else if arguments.is_empty() || arguments == ["uci"] {
-        Box::new(io::stdin())
-    } else {
+    arguments.pop_if(|last| last == "quit");
+    let is_script = arguments.first().is_some_and(|first| first.to_string_lossy().contains(' '));
+    if !is_script && !arguments.is_empty() && arguments != ["uci"] {
         warnings.iter().for_each(|warning| console::warn(format_args!("warning: {warning}")));
         return arguments::parse::<Cli>(arguments)?.map_or(Ok(()), |cli| run_alone(cli.command));
-    };
+    }
     warnings.extend(Tier::requested().err().map(|error| error.to_string()));
-    Ok(uci::run(input, &warnings, &mut run_typed)?)
+    if !is_script {
+        return Ok(uci::run(io::stdin(), &warnings, &mut run_typed).map(drop)?);
+    }
+    let script = io::Cursor::new(arguments.join("\n".as_ref()).into_encoded_bytes());
+    let mut run_known = |line: &str, context: &Context| {
+        run_typed(line, context).or(Some(Err(format!("`{}` is no command", excerpt(line)))))
+    };
+    uci::run(script, &warnings, &mut run_known)?.map_or(Ok(()), |error| Err(anyhow::Error::msg(error)))
 }
 
 fn run_alone(command: Command) -> Result<()> {
@@ -134,5 +136,6 @@ fn run_typed(line: &str, context: &Context) -> Option<Result<(), String>> {
         words[0] = name.clone().into();
         arguments::parse::<Cli>(words)?.map_or(Ok(()), |cli| cli.command.run(context))
     };
-    (Command::has_subcommand(&name) || name == "help").then(|| run().map_err(|error| describe(&error)))
+    (Command::has_subcommand(&name) || ["help", "--help"].contains(&name.as_str()))
+        .then(|| run().map_err(|error| describe(&error)))
 }

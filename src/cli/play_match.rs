@@ -6,14 +6,16 @@ use anyhow::{Result, bail, ensure};
 use clap::Args;
 
 use super::{
-    arguments,
+    arguments::{self, Switch},
     console::{Progress, say, warn},
-    interrupt::Interrupt,
     match_setup::{self, Conditions, Engines},
 };
 use crate::{
     arena::{Journal, Match, Report, Sprt, Standings},
-    sys::files::{self, Replacement},
+    sys::{
+        files::{self, Replacement},
+        interrupt::Interrupt,
+    },
 };
 
 const DEFAULT_GAMES: u64 = 100;
@@ -52,12 +54,24 @@ pub struct PlayMatch {
 }
 
 impl PlayMatch {
-    pub fn run(self) -> Result<()> {
+    pub fn run(mut self) -> Result<()> {
+        // `json=1` is the switch, as with the other options, and not a file of that name.
+        if let Some(Ok(Switch(is_on))) = self.json.as_ref().and_then(|path| Some(path.as_ref()?.to_str()?.parse())) {
+            self.json = is_on.then_some(None);
+        }
         let sprt = self.sprt.as_deref().map(match_setup::sprt).transpose()?;
         let mut rules = self.rules(sprt)?;
         rules.check_engines()?;
+        if let [first, second] = &rules.contestants
+            && first.pace != second.pace
+        {
+            warn(format_args!(
+                "note: the limits differ: {} has {}, and {} has {}",
+                first.name, first.pace, second.name, second.pace
+            ));
+        }
         if let Some(Some(path)) = &self.json {
-            files::require_distinct(path, self.pgn.as_slice())?;
+            files::require_distinct(path, &self.pgn.iter().chain(&self.conditions.openings).collect::<Vec<_>>())?;
             Replacement::begin(path)?;
         }
         let (mut journal, mut standings) =
@@ -65,6 +79,8 @@ impl PlayMatch {
         let standings = standings.get_or_insert_default();
         if standings.games() > 0 {
             warn(format_args!("Resuming after the {} games of this match in the PGN file", standings.games()));
+        } else if journal.as_ref().is_some_and(|journal| journal.has_other_matches) {
+            warn("note: the PGN file's games are from other engines or settings, so this is a new match");
         }
 
         let (book, interrupt, progress) = (self.conditions.book_name(), Interrupt::catch(), Progress::new());

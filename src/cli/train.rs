@@ -8,10 +8,10 @@ use clap::{Args, ValueEnum, value_parser};
 use super::{
     arguments::{self, Switch},
     console::{Progress, say, warn, warn_of_torn},
-    interrupt::Interrupt,
 };
 use crate::{
     eval::nnue::{Network, Width},
+    sys::interrupt::Interrupt,
     train::{self, EpochLog, Event, Outputs, Settings},
 };
 

@@ -8,7 +8,6 @@ use clap::Args;
 use super::{
     arguments,
     console::{Progress, say},
-    interrupt::Interrupt,
     match_setup::Conditions,
 };
 use crate::{
@@ -19,7 +18,7 @@ use crate::{
     notation::excerpt,
     remote::EngineSpec,
     search::tunables::{self, TUNABLES, Tunable},
-    sys::{append::AppendFile, state::State},
+    sys::{append::AppendFile, interrupt::Interrupt, state::State},
 };
 
 const PAIRS_BETWEEN_SAVES: u64 = 8;

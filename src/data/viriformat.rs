@@ -20,9 +20,11 @@ pub const MAX_PLIES: usize = 20_000;
 const CASTLING_ROOK: u8 = 6;
 const NO_EN_PASSANT: u8 = 64;
 
+const CONVERT_HINT: &str = " (`data convert` reads other formats)";
+
 #[derive(Debug, thiserror::Error)]
 pub enum ReadError {
-    #[error("is not valid viriformat training data at byte {offset}: {damage}")]
+    #[error("is not valid viriformat training data at byte {offset}: {damage}{}", if *offset == 0 { CONVERT_HINT } else { "" })]
     Damaged { offset: u64, damage: Damage },
     /// All that is there of the last game is sound, as after a crash in the middle of a write.
     #[error("ends in the middle of the game that starts at byte {offset}")]

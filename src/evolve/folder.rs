@@ -19,7 +19,7 @@ use crate::{
 };
 
 const RECORD: &str = "state.json";
-const LOCK: &str = "lock";
+const LOCK: &str = "evolve.lock";
 
 /// Writing this is what makes a step count. Everything else is either made before it or can be made again from it.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -106,7 +106,7 @@ impl Folder {
     /// A new folder starts from `start`, or from the classical evaluation without one. An old one ignores it.
     pub fn open(root: &Path, start: Option<&[u8]>, seed: u64) -> Result<Self, FileError> {
         let is_ours = root.join(RECORD).exists() || root.join(LOCK).exists();
-        if !is_ours && fs::read_dir(root).is_ok_and(|mut entries| entries.next().is_some()) {
+        if root.is_file() || !is_ours && fs::read_dir(root).is_ok_and(|mut entries| entries.next().is_some()) {
             return Err(FileError::new(root, "is not empty, and is not an evolve folder"));
         }
         let lock = AppendFile::open(&root.join(LOCK))?;

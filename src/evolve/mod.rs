@@ -15,8 +15,14 @@ use folder::{Folder, Stage};
 pub use recipe::FIRST_POSITIONS;
 
 use crate::{
-    arena::ArenaError, data::Games, datagen::DatagenError, engine::EngineError, eval::nnue::Network,
-    notation::FenError, sys::files::FileError, train::TrainError,
+    arena::ArenaError,
+    data::Games,
+    datagen::DatagenError,
+    engine::EngineError,
+    eval::{container::MAX_FILE_BYTES, nnue::Network},
+    notation::FenError,
+    sys::files::{self, FileError},
+    train::TrainError,
 };
 
 /// The CPU time that a kill can lose from the count.
@@ -27,6 +33,8 @@ pub struct Settings {
     /// For this run, over all threads.
     pub cpu_seconds: f64,
     pub from_scratch: bool,
+    /// The net that a new folder starts from, instead of the embedded one.
+    pub start: Option<PathBuf>,
     pub threads: usize,
     /// The kept positions of the smallest generation.
     pub positions: u64,
@@ -83,8 +91,11 @@ struct Evolution<'a, 'w> {
 /// Runs until the time is used or `watch` breaks. Returns the best generation, which is 0 until one is promoted.
 pub fn run(settings: &Settings, watch: &mut Watch<'_>) -> Result<usize, EvolveError> {
     let given_positions = settings.data.chunks(1).map(kept_positions).collect::<Result<_, _>>()?;
-    let folder =
-        Folder::open(&settings.folder, (!settings.from_scratch).then_some(Network::EMBEDDED_FILE), settings.seed)?;
+    let start = match &settings.start {
+        Some(path) => Network::load(path).and_then(|_| files::read_bounded(path, MAX_FILE_BYTES))?,
+        None => Network::EMBEDDED_FILE.to_vec(),
+    };
+    let folder = Folder::open(&settings.folder, (!settings.from_scratch).then_some(&start[..]), settings.seed)?;
     if settings.from_scratch && !folder.record.from_scratch {
         return Err(EvolveError::NotFromScratch);
     }

@@ -99,7 +99,8 @@ impl Evolution<'_, '_> {
         let out = self.folder.net(generation);
         let checkpoint = Outputs::beside(&out).checkpoint;
         Ok(train::Settings {
-            data: paths.skip(outdated).collect(),
+            // Old data may have been deleted to make room.
+            data: paths.skip(outdated).filter(|path| path.exists()).collect(),
             max_positions: u64::MAX,
             width: if checkpoint.exists() { None } else { wanted_width.max(best_width) },
             epochs: recipe::EPOCHS,

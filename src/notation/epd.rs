@@ -8,7 +8,7 @@ use crate::chess::Position;
 pub const MAX_LINE_BYTES: usize = 1 << 16;
 
 /// The cells of a row, whichever of the usual separators it has.
-pub fn cells(row: &str) -> impl Iterator<Item = &str> {
+fn cells(row: &str) -> impl Iterator<Item = &str> {
     row.split([';', ',', '|', '"']).map(str::trim).filter(|cell| !cell.is_empty())
 }
 
@@ -22,7 +22,7 @@ pub fn parse_position(row: &str) -> Result<Position, FenError> {
 }
 
 /// Generous, so that a damaged FEN is reported and not taken for a title.
-fn looks_like_fen(text: &str) -> bool {
+pub fn looks_like_fen(text: &str) -> bool {
     text.matches('/').count() >= 5
 }
 

@@ -25,6 +25,23 @@ pub struct EngineSpec {
     pub options: Vec<(String, String)>,
 }
 
+impl EngineSpec {
+    /// As in a GUI, a bare name may be a file in the current folder. Otherwise it is sought on the `PATH`.
+    fn executable(&self) -> PathBuf {
+        let here = std::path::absolute(&self.program).ok().filter(|path| path.is_file());
+        here.or_else(|| which::which(&self.program).ok()).unwrap_or_else(|| self.program.clone())
+    }
+
+    /// The files whose contents decide how it plays: the program, and those that its arguments and options name.
+    pub fn files(&self) -> impl Iterator<Item = PathBuf> {
+        let is_input = |(name, value): &&(String, String)| {
+            !name.to_ascii_lowercase().contains("log") && value.parse::<i64>().is_err()
+        };
+        let named = self.options.iter().filter(is_input).map(|(_, value)| value).chain(&self.arguments);
+        named.map(PathBuf::from).chain([self.executable()]).filter(|path| path.is_file())
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Fault {
     #[error("crashed")]
@@ -76,12 +93,7 @@ impl RemoteEngine {
     }
 
     fn shake_hands(spec: &EngineSpec) -> Result<Self, Cause> {
-        // As in a GUI, a bare name may be a file in the current folder.
-        let mut command = Command::new(if spec.program.is_file() {
-            std::path::absolute(&spec.program)?
-        } else {
-            spec.program.clone()
-        });
+        let mut command = Command::new(spec.executable());
         command.args(&spec.arguments);
         let process = Process::start(command)?;
         let (mut name, mut known_options) = (spec.program.display().to_string(), Vec::new());

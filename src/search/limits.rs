@@ -30,7 +30,7 @@ pub struct Limits {
     pub move_time: Option<Duration>,
     /// Choose the time to spend from this clock.
     pub clock: Option<Clock>,
-    /// Stop on finding a mate in at most this many moves.
+    /// Stop on finding a mate in at most this many moves, or on being far too deep to have missed it.
     pub mate: Option<u32>,
     /// Do not return before being stopped.
     pub infinite: bool,

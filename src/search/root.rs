@@ -102,12 +102,15 @@ impl<S: Simd> Searcher<'_, S> {
     fn has_searched_enough(&mut self, trend: &Trend) -> bool {
         let (limits, best) = (self.job.limits, &self.root.best);
         let mate = best.score.moves_to_mate();
-        let found_mate = limits.mate.is_some_and(|moves| moves == 0 || mate.is_some_and(|n| n.unsigned_abs() <= moves));
+        // Reductions hide a mate for some plies beyond its length, so the hunt is given up only well past that.
+        let is_past_mate = |moves: u32| moves == 0 || u64::from(best.depth) >= 4 * u64::from(moves) + 12;
+        let ends_mate_hunt =
+            limits.mate.is_some_and(|moves| is_past_mate(moves) || mate.is_some_and(|n| n.unsigned_abs() <= moves));
         let mate_is_settled = best.score.plies_to_mate().is_some_and(|plies| best.depth as usize > 2 * plies + 8);
         let has_no_choice = self.root.moves.len() == 1 && best.depth >= FIRST_ASPIRATION_DEPTH;
         self.root.has_used_its_time |= !self.budget.allows_iteration(self.job.control.elapsed(), trend)
             || self.budget.is_on_clock() && (has_no_choice || mate_is_settled);
-        found_mate
+        ends_mate_hunt
             || limits.soft_nodes.is_some_and(|nodes| self.share_nodes() >= nodes)
             || self.root.has_used_its_time && !self.job.control.is_pondering()
     }
@@ -129,7 +132,7 @@ impl<S: Simd> Searcher<'_, S> {
         let mut fail_highs = 0;
         loop {
             let depth = (self.root.depth as Depth - fail_highs).max(1);
-            let score = self.search::<RootNode>(position, depth, window, false);
+            let score = self.search_without::<RootNode>(position, depth, window, false, None);
             self.adopt_candidate();
             if self.aborted {
                 return;

@@ -66,8 +66,8 @@ pub fn require_regular_or_missing(path: &Path) -> Result<(), FileError> {
 
 /// Keeps an output from replacing what it is made from.
 pub fn require_distinct(output: &Path, inputs: &[impl AsRef<Path>]) -> Result<(), FileError> {
-    let Ok(existing) = output.canonicalize() else { return Ok(()) };
-    let is_input = inputs.iter().any(|input| input.as_ref().canonicalize().is_ok_and(|input| input == existing));
+    let resolve = |path: &Path| path.canonicalize().or_else(|_| std::path::absolute(path)).ok();
+    let is_input = inputs.iter().any(|input| resolve(input.as_ref()) == resolve(output));
     if is_input { Err(FileError::new(output, "is also an input, and would be lost")) } else { Ok(()) }
 }
 

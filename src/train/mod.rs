@@ -68,13 +68,13 @@ pub enum TrainError {
 
 /// Writes the net of a checkpoint: the same bytes that training wrote beside it.
 pub fn export(checkpoint: &Path, net: &Path) -> Result<(), FileError> {
-    files::require_distinct(net, &[checkpoint])?;
+    outputs::require_replaceable(net, &[checkpoint])?;
     files::write_atomically(net, &checkpoint::Checkpoint::read(checkpoint)?.parameters.quantised().to_file())
 }
 
 /// Writes the net of a `quantised.bin` from bullet.
 pub fn export_from_bullet(quantised: &Path, net: &Path) -> Result<(), FileError> {
-    files::require_distinct(net, &[quantised])?;
+    outputs::require_replaceable(net, &[quantised])?;
     files::write_atomically(
         net,
         &import::from_bullet(&files::read_bounded(quantised, MAX_FILE_BYTES)?).in_file(quantised)?,

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::checkpoint::{Checkpoint, EpochLog};
 use crate::{
+    data::Reader,
     plot::{self, Series},
     sys::files::{self, FileError, InFile, Replacement},
 };
@@ -24,7 +25,7 @@ impl Outputs {
     /// Fails now if saving would fail later, or would replace one of the `inputs`.
     pub fn check(&self, inputs: &[PathBuf]) -> Result<(), FileError> {
         for path in [&self.net, &self.checkpoint, &self.log, &self.plot] {
-            files::require_distinct(path, inputs)?;
+            require_replaceable(path, inputs)?;
             Replacement::begin(path)?;
         }
         Ok(())
@@ -38,6 +39,14 @@ impl Outputs {
         files::write_atomically(&self.plot, loss_plot(epochs).in_file(&self.plot)?.as_bytes())?;
         files::write_atomically(&self.checkpoint, &checkpoint.to_file())
     }
+}
+
+/// A slip in `out` must cost neither an input nor any other file of self-play.
+pub fn require_replaceable(path: &Path, inputs: &[impl AsRef<Path>]) -> Result<(), FileError> {
+    files::require_distinct(path, inputs)?;
+    let holds_games =
+        path.is_file() && Reader::open(path).is_ok_and(|mut reader| matches!(reader.next_game(), Ok(Some(_))));
+    if holds_games { Err(FileError::new(path, "holds training games, which a net would replace")) } else { Ok(()) }
 }
 
 fn log(epochs: &[EpochLog]) -> String {

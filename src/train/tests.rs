@@ -73,7 +73,7 @@ fn gradients_match_finite_differences() {
         parameters::share_gradient(&mut gradient);
 
         let mut nonzero = 0;
-        for row in (0..model::BIAS_ROW).step_by(7).chain(model::BIAS_ROW..PARAMETER_ROWS) {
+        for row in 0..PARAMETER_ROWS {
             let column = if row == model::OUTPUT_BIAS_ROW { 7 } else { random.usize(..80) };
             let [above, below] = [1e-3, -1e-3].map(|nudge| {
                 let mut nudged = parameters.clone();

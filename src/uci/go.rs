@@ -1,6 +1,6 @@
 //! The fields of the `go` command.
 
-use std::{num::IntErrorKind, time::Duration};
+use std::time::Duration;
 
 use crate::{
     chess::Position,
@@ -26,13 +26,7 @@ pub struct Go {
 
 /// Negative numbers count as zero, and huge ones as the largest.
 fn parse_count(word: &str) -> Option<u64> {
-    let whole_part = word.split_once('.').map_or(word, |(whole, _)| whole);
-    match whole_part.parse::<i64>().map_err(|error| *error.kind()) {
-        Ok(number) => Some(number.max(0) as u64),
-        Err(IntErrorKind::PosOverflow) => Some(i64::MAX as u64),
-        Err(IntErrorKind::NegOverflow) => Some(0),
-        Err(_) => None,
-    }
+    word.parse::<f64>().ok().filter(|number| number.is_finite()).map(|number| number as u64)
 }
 
 fn narrow(count: u64) -> Option<u32> {
@@ -42,7 +36,7 @@ fn narrow(count: u64) -> Option<u32> {
 impl Go {
     pub fn parse(arguments: &str) -> Self {
         let mut go = Self::default();
-        let arguments = arguments.to_ascii_lowercase();
+        let arguments = arguments.to_ascii_lowercase().replace("--", "").replace('=', " ");
         let mut words = arguments.split_whitespace().peekable();
         while let Some(word) = words.next() {
             match (word, Self::numeric_field(word)) {

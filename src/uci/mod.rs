@@ -13,6 +13,7 @@ mod session;
 use std::{io, sync::Arc, thread};
 
 pub use input::first_word;
+pub use session::parse_position;
 
 use crate::{
     chess::Position,
@@ -54,11 +55,13 @@ pub enum StartError {
 }
 
 /// Reads `input` and answers on standard output, until `quit` or the end of input. `warnings` are shown first.
+///
+/// Returns the error of the first command that failed.
 pub fn run(
     input: impl io::Read + Send + 'static,
     warnings: &[String],
     extension: &mut Extension<'_>,
-) -> Result<(), StartError> {
+) -> Result<Option<String>, StartError> {
     let (sender, tasks) = crossbeam_channel::unbounded();
     warnings.iter().for_each(info::error);
     // It is never joined: it may be blocked on input that will not come.
@@ -73,5 +76,5 @@ pub fn run(
     for task in tasks {
         session.perform(task, extension);
     }
-    Ok(())
+    Ok(session.first_error)
 }

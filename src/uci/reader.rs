@@ -2,7 +2,7 @@
 
 use std::{
     io::BufRead,
-    sync::{Arc, Weak},
+    sync::{Arc, Mutex, Weak},
 };
 
 use crossbeam_channel::Sender;
@@ -12,20 +12,39 @@ use super::{
     info,
     input::{self, Input, MAX_LINE_BYTES, first_word},
 };
-use crate::engine::Control;
+use crate::{engine::Control, sys::interrupt::Interrupt};
 
 /// Work for the thread that owns the engine.
 pub enum Task {
     /// The search holds the only strong reference to its control, and drops it just before `bestmove`.
-    Search(Box<Go>, Arc<Control>),
+    Search(Box<Go>, Arc<Control>, Arc<OwedReplies>),
     Line(String),
     OverlongLine,
+}
+
+/// The `readyok`s that wait for the commands before a search, but must not wait for the search itself.
+pub struct OwedReplies(Mutex<Option<u64>>);
+
+impl OwedReplies {
+    fn add(&self) {
+        match self.0.lock().as_deref_mut() {
+            Ok(Some(owed)) => *owed += 1,
+            _ => info::send("readyok"),
+        }
+    }
+
+    /// The search has started: sends those owed, and lets later ones go out at once.
+    pub fn settle(&self) {
+        let owed = self.0.lock().ok().and_then(|mut owed| owed.take());
+        (0..owed.unwrap_or(0)).for_each(|_| info::send("readyok"));
+    }
 }
 
 /// A search that is queued or running.
 struct Pending {
     control: Weak<Control>,
     has_limit: bool,
+    replies: Arc<OwedReplies>,
 }
 
 /// Returns at `quit` or the end of input. The tasks still queued then run to their end.
@@ -46,6 +65,10 @@ pub fn read_commands(mut source: impl BufRead, tasks: Sender<Task>) {
         let (command, arguments) = first_word(&line);
         let task = match command.to_ascii_lowercase().as_str() {
             "quit" => return controls(&pending).for_each(|control| control.stop()),
+            "stop" if pending.is_empty() => {
+                Interrupt::request();
+                continue;
+            }
             "stop" => {
                 controls(&pending).for_each(|control| control.stop());
                 // What is stopped ends at once, so `isready` can wait its turn behind it.
@@ -57,15 +80,20 @@ pub fn read_commands(mut source: impl BufRead, tasks: Sender<Task>) {
                 continue;
             }
             "isready" if !pending.is_empty() => {
-                info::send("readyok");
+                pending[0].replies.add();
                 continue;
             }
             "go" if !first_word(arguments).0.eq_ignore_ascii_case("perft") => {
                 stop_endless(&mut pending);
                 let go = Go::parse(arguments);
                 let control = Arc::new(if go.ponder { Control::pondering() } else { Control::default() });
-                pending.push(Pending { control: Arc::downgrade(&control), has_limit: go.has_limit() });
-                Task::Search(Box::new(go), control)
+                let replies = Arc::new(OwedReplies(Mutex::new(Some(0))));
+                pending.push(Pending {
+                    control: Arc::downgrade(&control),
+                    has_limit: go.has_limit(),
+                    replies: Arc::clone(&replies),
+                });
+                Task::Search(Box::new(go), control, replies)
             }
             _ => Task::Line(line),
         };

@@ -23,6 +23,7 @@ pub struct Session {
     pub use_network: bool,
     pub castling_style: CastlingStyle,
     pub threads: usize,
+    pub first_error: Option<String>,
     /// `None` after a refused `position`, so that `go` cannot answer for the one before.
     game: Option<Game>,
     has_named_evaluation: bool,
@@ -38,6 +39,7 @@ impl Session {
             use_network: true,
             castling_style: CastlingStyle::Standard,
             threads: 1,
+            first_error: None,
             game: Some(Game::default()),
             has_named_evaluation: false,
         })
@@ -45,8 +47,16 @@ impl Session {
 
     pub fn perform(&mut self, task: Task, extension: &mut Extension<'_>) {
         match task {
-            Task::Search(go, control) => self.search(*go, control),
-            Task::Line(line) => self.perform_line(&line, extension).unwrap_or_else(info::error),
+            Task::Search(go, control, replies) => {
+                replies.settle();
+                self.search(*go, control);
+            }
+            Task::Line(line) => {
+                if let Err(error) = self.perform_line(&line, extension) {
+                    info::error(&error);
+                    self.first_error.get_or_insert(error.to_string());
+                }
+            }
             // It was most likely a position.
             Task::OverlongLine => self.game = None,
         }
@@ -125,7 +135,8 @@ impl Session {
     }
 }
 
-fn parse_position(arguments: &str) -> Result<Game, Box<dyn Error>> {
+/// Reads what follows `position`.
+pub fn parse_position(arguments: &str) -> Result<Game, Box<dyn Error>> {
     let (start, moves) = split_at_keyword(arguments, "moves");
     let (keyword, fen) = first_word(start);
     let mut game = Game::new(match keyword.to_ascii_lowercase().as_str() {

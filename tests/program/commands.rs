@@ -40,6 +40,7 @@ fn perft_takes_its_position_in_any_form() {
         let output = Scratch::new().ok(&format!("perft {arguments}"));
         assert!(output.contains("e1g1: 2059\n") && output.ends_with("\nNodes searched: 97862\n"), "{output}");
     }
+    assert!(Scratch::new().ok("perft 3 startpos moves e2e4 quit").ends_with("Nodes searched: 13160\n"));
     assert!(Scratch::new().ok("perft 0").ends_with("Nodes searched: 1\n"));
 }
 
@@ -48,6 +49,7 @@ fn bad_input_is_one_line_and_damages_nothing() {
     let scratch = Scratch::with_games(3);
     let (games, notes) = (scratch.read("games.bin"), "Notes that must not be cut short or written over.\n");
     scratch.write("notes.txt", notes);
+    scratch.write("copy.bin", &games);
     scratch.write("short.txt", "hi");
     scratch.write("empty.bin", "");
     scratch.write("bad.epd", "4k3/8/8/8/8/8/8/4K3 w - -\n\n4k3/8/8/8/8/8/8/4K2 w - -\n");
@@ -73,7 +75,11 @@ fn bad_input_is_one_line_and_damages_nothing() {
         ("train data=games.bin out=games.bin", "also an input"),
         ("train data=games.bin out=notes.txt/net.nnue", "notes.txt"),
         ("train data=games.bin lr=1000 decay=1 batch=8 out=notes.txt", "diverged"),
-        ("export notes.txt games.bin", "not a Vaquita net"),
+        ("train data=copy.bin out=games.bin", "holds training games"),
+        ("export notes.txt out.nnue", "not a Vaquita net"),
+        ("'train data=missing.bin' quit", "missing.bin"),
+        ("'bnech 3'", "no command"),
+        ("match --engine cmd=SELF --engine cmd=SELF --nodes 1 --pgn a.pgn --json a.pgn", "would be lost"),
         ("export --from bullet games.bin notes.txt", "from bullet"),
         ("data merge games.bin notes.txt", "name it with --out"),
         ("data merge games.bin short.txt --out notes.txt", "short.txt"),

@@ -100,6 +100,15 @@ fn pgn_scores_are_read_as_match_runners_write_them() {
 }
 
 #[test]
+fn text_data_survives_a_spreadsheet() {
+    let (scratch, fen) = (Scratch::new(), "4k3/8/8/8/8/8/4P3/4K3 w - - 3 9");
+    scratch
+        .write("in.csv", format!("\u{feff}Positions\r\nid;fen;score;result\r\n;;;\r\n7;\"{fen}\";-12;0,5;a note\r\n"));
+    scratch.ok("data convert in.csv out.txt");
+    assert_eq!(scratch.text("out.txt"), format!("{fen} | -12 | 0.5\n"));
+}
+
+#[test]
 fn verify_names_the_offset_of_damage() {
     let scratch = Scratch::with_games(3);
     assert!(scratch.ok("data verify games.bin").contains("OK, 3 games"));

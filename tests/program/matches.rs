@@ -41,7 +41,7 @@ fn the_report_has_fastchesss_layout_and_agrees_with_the_json() {
     );
     assert!(report.ends_with("(-2.94, 2.94) [-1.00, 5.00]\n"));
     let json: serde_json::Value = serde_json::from_slice(&scratch.read("out.json")).unwrap();
-    assert!(json["wins"].to_string() == after(&report, "Wins:") && json["wins"].as_u64() > Some(6), "{json}");
+    assert!(json["wins"].as_u64() == after(&report, "Wins:").parse().ok() && json["wins"].as_u64() > Some(6), "{json}");
 }
 
 #[test]
@@ -94,15 +94,36 @@ fn no_engine_outlives_a_killed_match() {
 }
 
 #[test]
+fn a_changed_engine_on_the_path_starts_a_new_match() {
+    let scratch = Scratch::new();
+    fs::create_dir(scratch.path("bin")).unwrap();
+    let path = format!("{}:{}", scratch.path("bin").display(), std::env::var("PATH").unwrap());
+    for (on_go, games) in [("exit 1", 2), ("exit 1", 2), ("exit 2", 4)] {
+        install_fake(&scratch, on_go);
+        fs::rename(scratch.path("fake"), scratch.path("bin/fake")).unwrap();
+        let output = scratch
+            .command("match --engine fake --engine fake nodes=1 games=2 pgn=out.pgn json=1")
+            .env("PATH", &path)
+            .output();
+        assert!(output.unwrap().stdout.starts_with(b"{"));
+        assert_eq!(scratch.text("out.pgn").matches("[Event ").count(), games);
+    }
+}
+
+#[test]
 fn a_match_leaves_other_games_in_its_file_alone() {
     let scratch = Scratch::new();
-    let other = "[Event \"Club\"]\n[Round \"1\"]\n\n1. e4 e5 1-0\n\n[Event \"Unfinished\"]\n\n1. d4";
+    let other = "[Event \"Club\"]\n[Round \"1\"]\n\n1. e4 e5 1-0\n\n[Event \"Unfinished\"]\n\n1. d4 {cut off";
     scratch.write("out.pgn", other);
     for depth in [1, 2] {
         let report = scratch.ok(&format!(
             "match --engine cmd=SELF --engine cmd=SELF --depth {depth} --games 2 --restart --pgn out.pgn"
         ));
         assert_eq!(after(&report, "Games:"), "2");
+        assert_eq!(
+            scratch.ok(&format!("match --engine cmd=SELF --engine cmd=SELF --depth {depth} --games 2 --pgn out.pgn")),
+            report
+        );
     }
     let text = scratch.text("out.pgn");
     assert!(text.starts_with(other) && text.matches("\n\n[Event \"Vaquita match\"]").count() == 4, "{text}");

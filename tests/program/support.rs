@@ -81,7 +81,8 @@ pub fn succeeded(output: Output) -> String {
 #[track_caller]
 pub fn failed(output: &Output, cause: &str) {
     let text = String::from_utf8_lossy(&output.stderr);
-    let errors: Vec<&str> = text.lines().filter(|line| !line.starts_with("Resuming")).collect();
+    let errors: Vec<&str> =
+        text.lines().filter(|line| !line.starts_with("Resuming") && !line.starts_with("note: ")).collect();
     let is_clear = matches!(errors[..], [line] if line.starts_with("error: ") && line.contains(cause));
     assert!(matches!(output.status.code(), Some(1 | 2)) && is_clear, "expected `{cause}`: {output:?}");
 }

@@ -12,7 +12,7 @@ use crate::{
 };
 
 const DATAGEN: &str = "datagen games=100000 softnodes=100 seed=1 threads=2 out=games.bin";
-const TRAIN: &str = "train data=games.bin hidden=32 epochs=150 batch=256 threads=2";
+const TRAIN: &str = "train data=games.bin hidden=32 epochs=400 batch=256 threads=2";
 const MATCH: &str = "match --engine cmd=SELF name=A --engine cmd=SELF name=B option.UseNNUE=false --each option.Hash=1 --nodes 1000 --games 60 --concurrency 2";
 const EVOLVE: &str = "evolve run --from-scratch --positions 3000 --softnodes 100 --games 4 --threads 2";
 

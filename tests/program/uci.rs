@@ -47,6 +47,7 @@ fn every_strange_limit_gives_a_legal_scored_move() {
             "depth 0",
             "nodes 0",
             "mate 0",
+            "nodes=1.5e3",
             "nodes 1",
             "wtime 100",
             "btime 100",
@@ -105,11 +106,27 @@ fn commands_during_a_search_neither_block_nor_disturb_it() {
 }
 
 #[test]
+fn readyok_waits_for_earlier_commands_but_not_for_the_search() {
+    let output = Uci::start().exchange("uci / perft 4 / go infinite");
+    assert!(output.contains("uciok") && output.contains("Nodes searched") && !output.contains("bestmove"));
+}
+
+#[test]
+fn stop_ends_a_typed_command_cleanly() {
+    let scratch = Scratch::new();
+    let mut engine = Uci::from(scratch.command(""));
+    engine.send("datagen hours=1 nodes=100 out='my games #1.bin'");
+    engine.read_until("Self-play into");
+    assert!(engine.exchange("stop").contains("kept by the filter") && scratch.path("my games #1.bin").exists());
+}
+
+#[test]
 fn the_end_of_input_or_output_ends_the_program() {
     assert_eq!(Uci::start().finish(), "");
     for (lines, expected) in [
         ("go infinite", "bestmove"),
         ("go ponder", "bestmove"),
+        ("go mate 1", "bestmove"),
         ("go depth 9", "info depth 9 "),
         ("go depth 99 / quit", "bestmove"),
     ] {

@@ -16,8 +16,9 @@ pub fn decode(row: &str) -> Result<(Position, Score, GameResult), String> {
     // Where another separator is in use, a comma is a decimal point.
     let separator = ['|', ';', '\t'].into_iter().find(|&separator| row.contains(separator)).unwrap_or(',');
     let cells = row.split(separator).map(|cell| cell.trim().trim_matches('"').trim());
-    let [fen, score, result] = cells.filter(|cell| !cell.is_empty()).collect::<Vec<_>>()[..] else {
-        return Err("expected `FEN | centipawns | result`".to_owned());
+    let from_fen = cells.filter(|cell| !cell.is_empty()).skip_while(|cell| !epd::looks_like_fen(cell));
+    let [fen, score, result, ..] = from_fen.collect::<Vec<_>>()[..] else {
+        return Err("expected `FEN | centipawns | result`, in that order".to_owned());
     };
     let number = |cell: &str| cell.replace(',', ".").replace('−', "-").parse::<f64>().ok();
     let centipawns = number(score).filter(|value| value.fract() == 0.0 && value.abs() <= f64::from(i16::MAX));
