@@ -16,6 +16,7 @@
 
 mod arena;
 mod bench;
+mod book;
 mod chess;
 mod cli;
 mod data;

@@ -10,7 +10,7 @@ use std::{io, path::Path, sync::Arc, time::Duration};
 pub use report::Report;
 
 use crate::{
-    chess::Game,
+    chess::{Game, Move},
     eval::nnue::Network,
     search::{Event, Job, Line, Table, Worker},
     sys::{files::FileError, simd::Tier},
@@ -111,33 +111,51 @@ impl Engine {
 
     /// Searches the game's current position, passing each finished iteration to `on_report`.
     ///
-    /// The returned report is the last one passed. The calling thread does the leading search, and needs 2 MB of stack.
+    /// Returns the last report of the best line. The calling thread does the leading search, and needs 2 MB of stack.
     pub fn search(
         &mut self,
         game: &Game,
         limits: &Limits,
         control: &Control,
-        mut on_report: impl FnMut(&Report),
+        on_report: impl FnMut(&Report),
     ) -> Report {
-        let mut last = None;
+        self.search_in_detail(game, limits, control, on_report, |_, _, _| {})
+    }
+
+    /// In a long search, `on_root_move` also gets the depth, each root move, and its number.
+    pub(crate) fn search_in_detail(
+        &mut self,
+        game: &Game,
+        limits: &Limits,
+        control: &Control,
+        mut on_report: impl FnMut(&Report),
+        mut on_root_move: impl FnMut(u32, Move, usize),
+    ) -> Report {
+        let mut sent = Vec::new();
         let (job, workers) = self.prepare(game, limits, control);
-        let line = threads::search(workers, &job, &mut |Event::Line(line)| {
-            if Report::is_worth_sending(line, &job) {
-                on_report(last.insert(Report::new(line, &job)));
+        let lines = threads::search(workers, &job, &mut |event| match event {
+            Event::Lines(lines) if Report::is_worth_sending(&lines[0], &job) => {
+                sent = Report::of_each(lines, &job);
+                sent.iter().for_each(&mut on_report);
             }
+            Event::RootMove { depth, mv, number } if control.elapsed() >= report::FIRST_DETAIL => {
+                on_root_move(depth, mv, number)
+            }
+            _ => {}
         });
-        let report = Report::new(&line, &job);
-        last.filter(|last| last.says_the_same_as(&report)).unwrap_or_else(|| {
-            on_report(&report);
-            report
-        })
+        let last = Report::of_each(&lines, &job);
+        if !sent.first().is_some_and(|best| best.says_the_same_as(&last[0])) {
+            sent = last;
+            sent.iter().for_each(on_report);
+        }
+        sent.swap_remove(0)
     }
 
     /// The best line and the nodes searched, without the cost of reports.
     pub(crate) fn search_quietly(&mut self, game: &Game, limits: &Limits) -> (Line, u64) {
         let control = Control::default();
         let (job, workers) = self.prepare(game, limits, &control);
-        (threads::search(workers, &job, &mut |_| {}), job.nodes.into_inner())
+        (threads::search(workers, &job, &mut |_| {}).swap_remove(0), job.nodes.into_inner())
     }
 
     fn prepare<'a>(

@@ -8,13 +8,15 @@ use crate::{
     search::{Bound, Job, Line},
 };
 
-/// Before this, a score that left its window is replaced too soon to be read.
-const FIRST_BOUND_REPORT: Duration = Duration::from_secs(3);
+/// Before this, a root move or a score that left its window is replaced too soon to be read.
+pub const FIRST_DETAIL: Duration = Duration::from_secs(3);
 
 /// The state of a search.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Report {
+    /// 1 for the best line, and more for the others that [`Limits::lines`](super::Limits::lines) asks for.
+    pub rank: usize,
     /// The iteration that found the line.
     pub depth: u32,
     /// The furthest ply that a principal variation reached.
@@ -35,10 +37,14 @@ pub struct Report {
 
 impl Report {
     pub(super) fn is_worth_sending(line: &Line, job: &Job<'_>) -> bool {
-        line.bound == Bound::Exact || job.control.elapsed() >= FIRST_BOUND_REPORT
+        line.bound == Bound::Exact || job.control.elapsed() >= FIRST_DETAIL
     }
 
-    pub(super) fn new(found: &Line, job: &Job<'_>) -> Self {
+    pub(super) fn of_each(lines: &[Line], job: &Job<'_>) -> Vec<Self> {
+        lines.iter().zip(1..).map(|(line, rank)| Self::new(line, rank, job)).collect()
+    }
+
+    fn new(found: &Line, rank: usize, job: &Job<'_>) -> Self {
         let mut game = job.game.clone();
         let mut line = Vec::new();
         let mut outcome = None;
@@ -63,6 +69,7 @@ impl Report {
             _ => found.bound,
         };
         Self {
+            rank,
             depth: found.depth,
             selective_depth: found.selective_depth,
             score: found.score,

@@ -7,7 +7,8 @@ use crate::{
     sys::STACK_BYTES,
 };
 
-pub fn search(workers: &mut [Worker], job: &Job<'_>, observe: &mut dyn FnMut(Event<'_>)) -> Line {
+/// Returns the wanted lines, best first.
+pub fn search(workers: &mut [Worker], job: &Job<'_>, observe: &mut dyn FnMut(Event<'_>)) -> Vec<Line> {
     let (leader, helpers) = workers.split_at_mut(1);
     thread::scope(|scope| {
         // A helper that the system will not start is only a little strength lost.
@@ -17,12 +18,18 @@ pub fn search(workers: &mut [Worker], job: &Job<'_>, observe: &mut dyn FnMut(Eve
                 thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, || helper.help(job)).ok()
             })
             .collect();
-        let line = leader[0].lead(job, observe);
+        let mut lines = leader[0].lead(job, observe);
         job.finished.store(true, Relaxed);
-        let helper_lines = helpers.into_iter().filter_map(|helper| helper.join().ok());
-        let best = helper_lines.fold(line, |best, other| if is_better(&other, &best) { other } else { best });
+        for other in helpers.into_iter().filter_map(|helper| helper.join().ok()) {
+            // Several lines must be of one depth, so they all come from the leader.
+            if let [best] = &mut lines[..]
+                && is_better(&other, best)
+            {
+                *best = other;
+            }
+        }
         job.control.wait_for_release(job.limits.infinite);
-        best
+        lines
     })
 }
 

@@ -34,6 +34,8 @@ pub struct Limits {
     pub mate: Option<u32>,
     /// Do not return before being stopped.
     pub infinite: bool,
+    /// How many of the best moves get a line of their own. Zero counts as one.
+    pub lines: usize,
     /// Consider only these moves. If none of them is legal, consider all.
     pub search_moves: Vec<Move>,
 }

@@ -1,10 +1,11 @@
 //! One thread's search.
 //!
-//! [`Worker`] holds what a thread remembers between searches. `root` deepens iteratively, and `node` is the outline
+//! [`Worker`] holds what a thread remembers between searches. `deepening` runs the iterations, and `node` is the outline
 //! of the alpha-beta search whose phases lie in the files beside it.
 
 mod control;
 mod correction;
+mod deepening;
 mod extensions;
 mod history;
 mod learning;
@@ -27,7 +28,7 @@ mod worker;
 pub use control::Control;
 pub use limits::{Clock, Limits};
 pub use line::{Bound, Line};
-pub use root::Event;
+pub use searcher::Event;
 pub use static_eval::material_scale;
 pub use table::Table;
 pub use worker::{Job, Worker};

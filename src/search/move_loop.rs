@@ -53,6 +53,9 @@ impl<S: Simd> Searcher<'_, S> {
             if !K::ROOT && !node.best_score.is_loss() && pruning::prunes_move(node, &candidate, &mut picker) {
                 continue;
             }
+            if K::ROOT {
+                self.announce_root_move(mv, number);
+            }
             let extension = self.extension::<K>(node, &candidate)?;
             let nodes_before = self.nodes;
             let score = self.search_move::<K>(node, &candidate, node.depth - 1 + extension);

@@ -246,7 +246,8 @@ impl<'a, S: Simd> Searcher<'a, S> {
             // A shallow search overstates by how much it fails high.
             node.best_score = node.best_score.pulled_toward(node.beta, 100 / (node.depth + 1));
         }
-        if node.excluded.is_none() {
+        let has_left_moves_out = node.excluded.is_some() || K::ROOT && self.root.lines_left_out() > 0;
+        if !has_left_moves_out {
             node.store(self.ply, node.depth, node.best_score, bound, node.best_move);
             self.learn_correction(node, bound);
         }

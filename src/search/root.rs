@@ -1,61 +1,68 @@
-//! Iterative deepening with aspiration windows.
+//! What a thread knows about the moves of the root.
+
+use std::cmp::Reverse;
 
 use arrayvec::ArrayVec;
 
-use super::{
-    Bound, Depth, Line,
-    line::Variation,
-    node::{Node, RootNode, Window},
-    searcher::Searcher,
-    time::Trend,
-    tunables::*,
-};
+use super::{Bound, Limits, Line};
 use crate::{
     chess::{MAX_MOVES, Move, Position},
-    eval::{MAX_PLY, Score},
-    sys::simd::Simd,
+    eval::Score,
 };
-
-const MAX_DEPTH: u32 = MAX_PLY as u32 - 1;
-const FIRST_ASPIRATION_DEPTH: u32 = 4;
-
-/// Progress of the leading thread.
-pub enum Event<'a> {
-    /// An iteration has ended, or its score has left the aspiration window.
-    Line(&'a Line),
-}
 
 pub struct Root {
     /// The moves to choose from, each with the nodes spent on it.
     moves: ArrayVec<(Move, u64), MAX_MOVES>,
-    /// The best line that the search can vouch for.
-    best: Line,
+    /// The best line that the search can vouch for, among the moves that it now allows.
+    pub best: Line,
     /// The line of the pass under way, once one of its moves has been searched.
-    candidate: Option<Line>,
+    pub candidate: Option<Line>,
+    /// When several lines are wanted, those of the last whole iteration, best first. Otherwise empty.
+    ranked: Vec<Line>,
+    /// Those that the current iteration has found. Their moves are left out of the search for the next.
+    found: Vec<Line>,
     pub depth: u32,
     /// The time ran out while pondering, so a ponder hit ends the search.
     pub has_used_its_time: bool,
 }
 
 impl Root {
-    pub fn new(position: &Position, wanted: &[Move]) -> Self {
+    /// Until something is searched, every line has the score `eval`.
+    pub fn new(position: &Position, limits: &Limits, eval: Score) -> Self {
         let mut moves = position.move_list();
-        if moves.iter().any(|mv| wanted.contains(mv)) {
-            moves.retain(|mv| wanted.contains(mv));
+        if moves.iter().any(|mv| limits.search_moves.contains(mv)) {
+            moves.retain(|mv| limits.search_moves.contains(mv));
         }
-        let score = if moves.is_empty() && position.in_check() { Score::mated_at(0) } else { Score::DRAW };
-        let first: Variation = moves.first().copied().into_iter().collect();
+        let score = match (moves.is_empty(), position.in_check()) {
+            (true, true) => Score::mated_at(0),
+            (true, false) => Score::DRAW,
+            (false, _) => eval,
+        };
+        let unsearched = |mv: Option<Move>| Line {
+            depth: 0,
+            selective_depth: 0,
+            score,
+            bound: Bound::Exact,
+            moves: mv.into_iter().collect(),
+        };
+        let several = Some(limits.lines.min(moves.len())).filter(|&lines| lines > 1).unwrap_or(0);
         Self {
-            moves: moves.into_iter().map(|mv| (mv, 0)).collect(),
-            best: Line { depth: 0, selective_depth: 0, score, bound: Bound::Exact, moves: first },
+            best: unsearched(moves.first().copied()),
             candidate: None,
+            ranked: moves[..several].iter().map(|&mv| unsearched(Some(mv))).collect(),
+            found: Vec::with_capacity(several),
+            moves: moves.into_iter().map(|mv| (mv, 0)).collect(),
             depth: 0,
             has_used_its_time: false,
         }
     }
 
+    pub fn move_count(&self) -> usize {
+        self.moves.len()
+    }
+
     pub fn allows(&self, mv: Move) -> bool {
-        self.moves.iter().any(|&(allowed, _)| allowed == mv)
+        self.moves.iter().any(|&(allowed, _)| allowed == mv) && self.found.iter().all(|line| line.moves[0] != mv)
     }
 
     /// The move to search first, once an iteration has chosen one.
@@ -63,121 +70,42 @@ impl Root {
         self.best.moves.first().copied().filter(|_| self.best.depth > 0)
     }
 
-    fn nodes_in_favourite(&self) -> u64 {
+    pub fn add_nodes(&mut self, mv: Move, nodes: u64) {
+        self.moves.iter_mut().filter(|(known, _)| *known == mv).for_each(|(_, total)| *total += nodes);
+    }
+
+    pub fn nodes_in_favourite(&self) -> u64 {
         self.moves.iter().find(|&&(mv, _)| Some(mv) == self.favourite()).map_or(0, |&(_, nodes)| nodes)
     }
-}
 
-impl<S: Simd> Searcher<'_, S> {
-    pub fn deepen(&mut self) -> Line {
-        let position = self.job.game.position();
-        if self.root.moves.is_empty() {
-            return self.root.best.clone();
-        }
-        self.root.best.score = self.evaluator.evaluate(self.simd, position);
-        let mut average = self.root.best.score;
-        let mut stable_iterations = 0;
-        for depth in 1..=self.job.limits.depth.unwrap_or(MAX_DEPTH).clamp(1, MAX_DEPTH) {
-            let previous_favourite = self.root.favourite();
-            (self.root.depth, self.selective_depth) = (depth, 0);
-            self.aspirate(position, average);
-            if self.aborted {
-                break;
-            }
-            let score = self.root.best.score;
-            stable_iterations = if self.root.favourite() == previous_favourite { stable_iterations + 1 } else { 0 };
-            let best_move_share = self.root.nodes_in_favourite() as f64 / self.nodes as f64;
-            let trend = Trend { best_move_share, stable_iterations, score_drop: average - score };
-            average = if depth == 1 { score } else { score.pulled_toward(average, 50) };
-            self.poll();
-            self.announce();
-            if self.aborted || self.observer.is_some() && self.has_searched_enough(&trend) {
-                break;
-            }
-        }
-        self.share_nodes();
-        self.root.best.clone()
+    /// The lines to report, best first. Several are always of one depth.
+    pub fn lines(&self) -> &[Line] {
+        if self.ranked.is_empty() { std::slice::from_ref(&self.best) } else { &self.ranked }
     }
 
-    fn has_searched_enough(&mut self, trend: &Trend) -> bool {
-        let (limits, best) = (self.job.limits, &self.root.best);
-        let mate = best.score.moves_to_mate();
-        // Reductions hide a mate for some plies beyond its length, so the hunt is given up only well past that.
-        let is_past_mate = |moves: u32| moves == 0 || u64::from(best.depth) >= 4 * u64::from(moves) + 12;
-        let ends_mate_hunt =
-            limits.mate.is_some_and(|moves| is_past_mate(moves) || mate.is_some_and(|n| n.unsigned_abs() <= moves));
-        let mate_is_settled = best.score.plies_to_mate().is_some_and(|plies| best.depth as usize > 2 * plies + 8);
-        let has_no_choice = self.root.moves.len() == 1 && best.depth >= FIRST_ASPIRATION_DEPTH;
-        self.root.has_used_its_time |= !self.budget.allows_iteration(self.job.control.elapsed(), trend)
-            || self.budget.is_on_clock() && (has_no_choice || mate_is_settled);
-        ends_mate_hunt
-            || limits.soft_nodes.is_some_and(|nodes| self.share_nodes() >= nodes)
-            || self.root.has_used_its_time && !self.job.control.is_pondering()
+    /// How many better lines the search is leaving out.
+    pub fn lines_left_out(&self) -> usize {
+        self.found.len()
     }
 
-    fn announce(&mut self) {
-        self.share_nodes();
-        if let Some(observe) = &mut self.observer {
-            observe(Event::Line(&self.root.best));
-        }
+    /// Turns to the next of several lines, and returns its last score. `None` when the iteration has them all.
+    pub fn begin_next_line(&mut self) -> Option<Score> {
+        let next = self.ranked.iter().find(|line| self.allows(line.moves[0]));
+        self.best = next.filter(|_| self.found.len() < self.ranked.len())?.clone();
+        Some(self.best.score)
     }
 
-    /// Searches the root in a narrow window around `expected`, and widens it until the score lies inside.
-    fn aspirate(&mut self, position: &Position, expected: Score) {
-        let mut margin = aspiration_window() + expected.0 * expected.0 / 16384;
-        let mut window = Window::FULL;
-        if self.root.depth >= FIRST_ASPIRATION_DEPTH {
-            window = Window { alpha: expected - margin, beta: expected + margin }.clamped();
-        }
-        let mut fail_highs = 0;
-        loop {
-            let depth = (self.root.depth as Depth - fail_highs).max(1);
-            let score = self.search_without::<RootNode>(position, depth, window, false, None);
-            self.adopt_candidate();
-            if self.aborted {
-                return;
-            }
-            match Bound::of(score, window.alpha, window.beta) {
-                Bound::Exact => return,
-                Bound::Upper => {
-                    window = Window { alpha: score - margin, beta: Score((window.alpha.0 + window.beta.0) / 2 + 1) };
-                    fail_highs = 0;
-                }
-                Bound::Lower => {
-                    window.beta = score + margin;
-                    fail_highs = if score.is_decisive() { fail_highs.min(1) } else { (fail_highs + 1).min(3) };
-                }
-            }
-            window = window.clamped();
-            margin = (margin + margin * aspiration_growth_percent() / 100).min(2 * Score::INFINITE.0);
-            self.announce();
-        }
+    pub fn keep_line(&mut self) {
+        self.found.push(self.best.clone());
     }
 
-    fn adopt_candidate(&mut self) {
-        let Some(mut candidate) = self.root.candidate.take() else { return };
-        // An unfinished pass has not tried every defence, so it cannot prove a loss.
-        let is_unproven_loss = candidate.score.is_loss() && (self.aborted || candidate.bound == Bound::Upper);
-        if candidate.bound == Bound::Upper {
-            candidate.moves.clone_from(&self.root.best.moves);
+    /// Ends an iteration over several lines. One that lacks any of them is dropped.
+    pub fn rank_lines(&mut self) {
+        if self.found.len() == self.ranked.len() {
+            self.found.sort_unstable_by_key(|line| (Reverse(line.score), line.moves[0].bits()));
+            std::mem::swap(&mut self.found, &mut self.ranked);
         }
-        if !is_unproven_loss {
-            self.root.best = candidate;
-        }
-    }
-
-    /// Takes note of a root move that has just been searched, before the node raises alpha.
-    pub fn record_root_move(&mut self, node: &Node<'_>, mv: Move, score: Score, nodes: u64) {
-        if let Some((_, total)) = self.root.moves.iter_mut().find(|(known, _)| *known == mv) {
-            *total += nodes;
-        }
-        if score > node.alpha || self.root.candidate.is_none() {
-            let bound = Bound::of(score, node.alpha, node.beta);
-            let score = if bound == Bound::Upper { node.alpha } else { score };
-            self.variations.extend(0, mv);
-            let (depth, selective_depth) = (self.root.depth, self.selective_depth as u32);
-            self.root.candidate =
-                Some(Line { depth, selective_depth, score, bound, moves: self.variations.at(0).clone() });
-        }
+        self.found.clear();
+        self.best = self.ranked[0].clone();
     }
 }

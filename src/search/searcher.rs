@@ -3,7 +3,7 @@
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::{
-    Depth, Event, Job, Table, Worker,
+    Depth, Job, Line, Table, Worker,
     history::{Histories, PieceTo, RecentMoves, Route},
     line::Variations,
     root::Root,
@@ -21,6 +21,14 @@ const POLL_INTERVAL: u64 = 1024;
 const FRAMES_BEFORE_ROOT: usize = 6;
 const FRAMES: usize = 256;
 const _: () = assert!(FRAMES_BEFORE_ROOT + MAX_PLY + 2 < FRAMES);
+
+/// Progress of the leading thread.
+pub enum Event<'a> {
+    /// An iteration has ended, or its score has left the aspiration window.
+    Lines(&'a [Line]),
+    /// A root move is about to be searched. `number` counts from 1.
+    RootMove { depth: u32, mv: Move, number: usize },
+}
 
 /// What a ply leaves for the plies around it.
 #[derive(Clone, Copy)]
@@ -78,6 +86,7 @@ impl<'a, S: Simd> Searcher<'a, S> {
         keys.extend(job.game.earlier_keys());
         keys.reserve(MAX_PLY + 1);
         evaluator.start_at(simd, job.game.position());
+        let root = Root::new(job.game.position(), job.limits, evaluator.evaluate(simd, job.game.position()));
         let blank = Frame {
             eval: None,
             played: PieceTo::NONE,
@@ -96,7 +105,6 @@ impl<'a, S: Simd> Searcher<'a, S> {
             variations,
             observer: observer.map(|observe| observe as _),
             budget: TimeBudget::new(job.limits, job.move_overhead),
-            root: Root::new(job.game.position(), &job.limits.search_moves),
             ply: 0,
             selective_depth: 0,
             first_null_move_ply: 0,
@@ -106,7 +114,8 @@ impl<'a, S: Simd> Searcher<'a, S> {
             first_repeatable: 0,
             nodes_shared: 0,
             // Even with no time at all, these few nodes usually complete depth 1 and so avoid a junk move.
-            next_poll: POLL_INTERVAL,
+            next_poll: POLL_INTERVAL * root.lines().len() as u64,
+            root,
             frames: [blank; FRAMES],
         }
     }

@@ -58,12 +58,12 @@ impl Worker {
     }
 
     /// Searches as the leading thread, which watches the limits and tells `observe` of its progress.
-    pub fn lead(&mut self, job: &Job<'_>, observe: &mut dyn FnMut(Event<'_>)) -> Line {
+    pub fn lead(&mut self, job: &Job<'_>, observe: &mut dyn FnMut(Event<'_>)) -> Vec<Line> {
         dispatch!(job.tier, |simd| Searcher::new(simd, self, job, Some(observe)).deepen())
     }
 
     /// Searches until the leading thread has finished.
     pub fn help(&mut self, job: &Job<'_>) -> Line {
-        dispatch!(job.tier, |simd| Searcher::new(simd, self, job, None).deepen())
+        dispatch!(job.tier, |simd| Searcher::new(simd, self, job, None).deepen()).swap_remove(0)
     }
 }

@@ -5,7 +5,9 @@ use std::{
     io::{self, Write as _},
 };
 
+use super::log;
 use crate::{
+    chess::Move,
     engine::{Bound, Report},
     notation::CastlingStyle,
 };
@@ -13,6 +15,7 @@ use crate::{
 /// Writes whole lines, whichever thread calls. Once nobody listens, the program has nothing left to do.
 pub fn send(text: impl Display) {
     let mut out = io::stdout().lock();
+    log::record("<<", &text);
     if out.write_all(format!("{text}\n").as_bytes()).and_then(|()| out.flush()).is_err() {
         std::process::exit(0);
     }
@@ -28,7 +31,7 @@ pub fn error(reason: impl Display) {
 }
 
 pub fn progress(report: &Report, style: CastlingStyle) {
-    let Report { depth, selective_depth, score, nodes, elapsed, hash_permille, .. } = report;
+    let Report { rank, depth, selective_depth, score, nodes, elapsed, hash_permille, .. } = report;
     let score = match score.moves_to_mate() {
         Some(moves) => format!("mate {moves}"),
         None => format!("cp {}", score.centipawns()),
@@ -39,12 +42,16 @@ pub fn progress(report: &Report, style: CastlingStyle) {
         Bound::Upper => " upperbound",
     };
     let (speed, millis) = (u128::from(*nodes) * 1_000_000 / elapsed.as_micros().max(1), elapsed.as_millis());
-    let mut line = format!("info depth {depth} seldepth {selective_depth} multipv 1 score {score}{bound}");
+    let mut line = format!("info depth {depth} seldepth {selective_depth} multipv {rank} score {score}{bound}");
     let _ = write!(line, " nodes {nodes} nps {speed} hashfull {hash_permille} time {millis}");
     for (index, mv) in report.line.iter().enumerate() {
         let _ = write!(line, "{} {}", if index == 0 { " pv" } else { "" }, mv.to_uci(style));
     }
     send(line);
+}
+
+pub fn root_move(depth: u32, mv: Move, number: usize, style: CastlingStyle) {
+    send(format_args!("info depth {depth} currmove {} currmovenumber {number}", mv.to_uci(style)));
 }
 
 /// Without a report there was no position to search.

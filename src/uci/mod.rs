@@ -6,7 +6,9 @@
 mod go;
 mod info;
 mod input;
+mod log;
 mod options;
+mod own_book;
 mod reader;
 mod session;
 

@@ -2,8 +2,9 @@
 
 use std::{error::Error, fmt, path::Path, time::Duration};
 
-use super::{input::split_at_keyword, session::Session};
+use super::{input::split_at_keyword, log, own_book::OwnBook, session::Session};
 use crate::{
+    book::Book,
     engine::Engine,
     eval::nnue::Network,
     notation::{CastlingStyle, excerpt},
@@ -53,6 +54,10 @@ const OPTIONS: &[UciOption] = &[
         session.engine.move_overhead = Duration::from_millis(millis as u64);
         Ok(())
     }),
+    spin("MultiPV", [1, 1, 256], |session, lines| {
+        session.lines = lines;
+        Ok(())
+    }),
     // It only tells the GUI that it may send `go ponder`.
     check("Ponder", false, |_, _| Ok(())),
     UciOption { name: "Clear Hash", kind: Kind::Button(|session| session.engine.new_game()) },
@@ -68,7 +73,24 @@ const OPTIONS: &[UciOption] = &[
         session.castling_style = if enabled { CastlingStyle::Chess960 } else { CastlingStyle::Standard };
         Ok(())
     }),
+    check("OwnBook", false, |session, enabled| {
+        session.book.is_enabled = enabled;
+        Ok(())
+    }),
+    text("BookFile", "<empty>", |session, path| {
+        session.book.file = optional_path(path).map(Book::open).transpose()?;
+        Ok(())
+    }),
+    spin("BookDepth", [OwnBook::DEFAULT_LAST_MOVE, 1, 255], |session, last_move| {
+        session.book.last_move = last_move;
+        Ok(())
+    }),
+    text("Debug Log File", "<empty>", |_, path| Ok(log::switch_to(optional_path(path))?)),
 ];
+
+fn optional_path(value: &str) -> Option<&Path> {
+    (!value.is_empty()).then(|| Path::new(value))
+}
 
 impl fmt::Display for UciOption {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {

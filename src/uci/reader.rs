@@ -11,6 +11,7 @@ use super::{
     go::Go,
     info,
     input::{self, Input, MAX_LINE_BYTES, first_word},
+    log,
 };
 use crate::{engine::Control, sys::interrupt::Interrupt};
 
@@ -60,6 +61,7 @@ pub fn read_commands(mut source: impl BufRead, tasks: Sender<Task>) {
             }
             Ok(Input::End) | Err(_) => return stop_endless(&mut pending),
         };
+        log::record(">>", &line);
         // Searches end in order, so the finished ones are at the front.
         pending.drain(..pending.partition_point(|search| search.control.strong_count() == 0));
         let (command, arguments) = first_word(&line);

@@ -8,11 +8,12 @@ use super::{
     info,
     input::{first_word, split_at_keyword},
     options,
+    own_book::OwnBook,
     reader::Task,
 };
 use crate::{
     chess::{Game, Position},
-    engine::{Control, Engine, EngineError},
+    engine::{Control, Engine, EngineError, Limits},
     eval::nnue::Network,
     notation::CastlingStyle,
 };
@@ -23,6 +24,8 @@ pub struct Session {
     pub use_network: bool,
     pub castling_style: CastlingStyle,
     pub threads: usize,
+    pub lines: usize,
+    pub book: OwnBook,
     pub first_error: Option<String>,
     /// `None` after a refused `position`, so that `go` cannot answer for the one before.
     game: Option<Game>,
@@ -39,6 +42,8 @@ impl Session {
             use_network: true,
             castling_style: CastlingStyle::Standard,
             threads: 1,
+            lines: 1,
+            book: OwnBook::OFF,
             first_error: None,
             game: Some(Game::default()),
             has_named_evaluation: false,
@@ -122,9 +127,17 @@ impl Session {
         }
         let style = self.castling_style;
         let report = if let Some(game) = &self.game {
-            let limits = go.limits(game.position());
+            let mut limits = Limits { lines: self.lines, ..go.limits(game.position()) };
+            self.book.narrow(game.position(), &mut limits).unwrap_or_else(info::error);
             go.complaints.first().into_iter().for_each(info::error);
-            Some(self.engine.search(game, &limits, &control, |report| info::progress(report, style)))
+            let on_root_move = |depth, mv, number| info::root_move(depth, mv, number, style);
+            Some(self.engine.search_in_detail(
+                game,
+                &limits,
+                &control,
+                |report| info::progress(report, style),
+                on_root_move,
+            ))
         } else {
             info::error("there is no position to search: the last one was refused");
             control.wait_for_release(false);

@@ -4,6 +4,7 @@ mod commands;
 mod data;
 #[cfg(unix)]
 mod matches;
+mod options;
 mod public_data;
 mod support;
 #[cfg(unix)]

@@ -4,7 +4,7 @@ use std::{fs, path::PathBuf, process::Command};
 
 use crate::support::{PROGRAM, Scratch, Uci, after, project_path, succeeded};
 
-fn data_path(name: &str) -> PathBuf {
+pub fn data_path(name: &str) -> PathBuf {
     std::env::var_os("VAQUITA_TEST_DATA").map_or_else(|| project_path("../shared/data"), PathBuf::from).join(name)
 }
 
