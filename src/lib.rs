@@ -29,6 +29,7 @@ mod plot;
 mod remote;
 mod search;
 mod sys;
+mod tablebase;
 mod train;
 mod uci;
 

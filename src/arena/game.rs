@@ -99,7 +99,8 @@ fn referee(
         if let Some(outcome) = board.game.outcome() {
             return Ok(Ending::Rules(outcome));
         }
-        if let Some(result) = rules.adjudication.verdict(&white_scores, board.game.position().fullmove_number()) {
+        let by_scores = || rules.adjudication.verdict(&white_scores, board.game.position().fullmove_number());
+        if let Some(result) = GameResult::by_tables(&rules.tables, board.game.position()).or_else(by_scores) {
             return Ok(Ending::Adjudicated(result));
         }
         let side = board.game.position().side_to_move();

@@ -136,7 +136,7 @@ fn describe(ending: &Ending) -> (&'static str, String) {
 
 /// Covers what decides the games, a rebuilt engine or net included, but not how many are played or how many at once.
 fn fingerprint(rules: &Match) -> u32 {
-    let mut facts = format!("{:?} {:?}", rules.adjudication, rules.time_margin);
+    let mut facts = format!("{:?} {} {:?}", rules.adjudication, rules.tables.largest, rules.time_margin);
     for contestant in &rules.contestants {
         let _ = write!(facts, " {} {}", contestant.name, contestant.pace);
         if let Source::Process(spec) = &contestant.source {

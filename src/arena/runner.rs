@@ -8,6 +8,7 @@ use crate::{
     notation::{CastlingStyle, book::Opening},
     remote::StartError,
     sys::{crew, files::FileError},
+    tablebase::Probing,
 };
 
 #[derive(Clone)]
@@ -20,6 +21,8 @@ pub struct Match {
     pub games: u64,
     pub concurrency: usize,
     pub adjudication: Adjudication,
+    /// For adjudication.
+    pub tables: Probing,
     /// Start fresh processes for each game.
     pub restart: bool,
     /// By how much a move may overstep the clock.
@@ -53,6 +56,7 @@ impl Match {
             games,
             concurrency: 1,
             adjudication: Adjudication::default(),
+            tables: Probing::NO_TABLES,
             restart: false,
             time_margin: Duration::ZERO,
             timeout: Self::DEFAULT_TIMEOUT,

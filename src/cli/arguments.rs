@@ -11,6 +11,7 @@ use crate::{
     engine::Engine,
     eval::nnue::Network,
     notation::{epd, excerpt},
+    tablebase::{self, Probing},
     uci::{self, Context},
 };
 
@@ -212,5 +213,22 @@ impl EvaluationChoice {
             Some(name) if name.as_os_str().eq_ignore_ascii_case("nnue") => Some(Network::embedded()?),
             Some(path) => Some(Network::load(path)?),
         })
+    }
+}
+
+#[derive(Args)]
+pub struct TablesChoice {
+    /// Adjudicate by the Syzygy tables in these folders
+    #[arg(long, value_name = "FOLDERS")]
+    syzygy: Option<String>,
+}
+
+impl TablesChoice {
+    pub fn get(&self) -> Result<Probing> {
+        let Some(folders) = &self.syzygy else { return Ok(Probing::NO_TABLES) };
+        let loaded = tablebase::load(folders);
+        loaded.faults.into_iter().next().map_or(Ok(()), Err)?;
+        ensure!(loaded.largest > 0, "there is no Syzygy table in {}", excerpt(folders));
+        Ok(Probing { largest: loaded.largest, ..Probing::NO_TABLES })
     }
 }

@@ -10,7 +10,7 @@ use anyhow::{Result, ensure};
 use clap::{Args, value_parser};
 
 use super::{
-    arguments::{self, EvaluationChoice, Switch},
+    arguments::{self, EvaluationChoice, Switch, TablesChoice},
     console::{Progress, say, warn},
 };
 use crate::{
@@ -130,6 +130,8 @@ pub struct Datagen {
     /// The share of games played to the end, without adjudication
     #[arg(long, value_name = "SHARE", default_value_t = Settings::USUAL_PLAYED_OUT_SHARE, value_parser = arguments::share)]
     playout: f64,
+    #[command(flatten)]
+    tables: TablesChoice,
     /// The same seed gives the same games in a new file [default: random]
     #[arg(long)]
     seed: Option<u64>,
@@ -178,6 +180,7 @@ impl Datagen {
             labeller,
             games: self.games.or(self.hours.is_none().then_some(DEFAULT_GAMES)),
             openings: Openings { chess960_share: self.dfrc, lopsided_share: self.lopsided, ..openings },
+            tables: self.tables.get()?,
             played_out_share: self.playout,
             seed: self.seed.unwrap_or_else(|| fastrand::u64(..)),
         })

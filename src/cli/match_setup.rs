@@ -10,7 +10,7 @@ use anyhow::{Context, Result, bail, ensure};
 use clap::{Arg, ArgAction, ArgMatches, Args, FromArgMatches, value_parser};
 
 use super::{
-    arguments::{self, Switch},
+    arguments::{self, Switch, TablesChoice},
     pairs::Pairs,
 };
 use crate::{
@@ -76,6 +76,8 @@ pub struct Conditions {
     /// Adjudicate a draw after this many moves
     #[arg(long, value_parser = value_parser!(u32).range(1..))]
     maxmoves: Option<u32>,
+    #[command(flatten)]
+    tables: TablesChoice,
     /// Start fresh engine processes for each game
     #[arg(long, value_name = "0|1", default_value = "0", num_args = 0..=1, default_missing_value = "1")]
     restart: Switch,
@@ -103,6 +105,7 @@ impl Conditions {
                 draw: streak("draw", self.draw.as_deref(), Adjudication::USUAL_DRAW)?,
                 max_moves: self.maxmoves,
             },
+            tables: self.tables.get()?,
             restart: self.restart.0,
             time_margin: Duration::from_millis(self.timemargin),
             timeout: Duration::from_secs_f64(self.timeout),

@@ -3,6 +3,7 @@
 use crate::{
     chess::{Color, Move, Outcome, Position},
     eval::Score,
+    tablebase::Probing,
 };
 
 /// Earlier positions are few, and repeat from game to game.
@@ -22,6 +23,11 @@ impl GameResult {
 
     pub fn won_by(winner: Color) -> Self {
         [Self::WhiteWon, Self::BlackWon][winner]
+    }
+
+    /// What the tables say, if they hold the position.
+    pub fn by_tables(probing: &Probing, position: &Position) -> Option<Self> {
+        probing.adjudicate(position).map(|white_score| Self::ALL[(white_score.centipawns().signum() + 1) as usize])
     }
 
     pub fn to_pgn(self) -> &'static str {

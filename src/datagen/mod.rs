@@ -15,6 +15,7 @@ use crate::{
     engine::{Engine, EngineError, Limits},
     eval::nnue::Network,
     sys::{append::AppendFile, crew, files::FileError, random::derive_seed},
+    tablebase::Probing,
 };
 
 /// The rest of the machine needs room too.
@@ -53,6 +54,8 @@ pub struct Settings {
     pub openings: Openings,
     /// The share of games that are never adjudicated.
     pub played_out_share: f64,
+    /// For adjudication.
+    pub tables: Probing,
     pub seed: u64,
 }
 

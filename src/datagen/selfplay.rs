@@ -26,7 +26,11 @@ pub fn play(engine: &mut Engine, settings: &Settings, random: &mut Rng) -> Resul
         if let Some(outcome) = game.outcome() {
             break outcome.into();
         }
-        if let Some(result) = adjudicate(&moves).filter(|_| may_adjudicate) {
+        let by_tables = || GameResult::by_tables(&settings.tables, game.position());
+        if may_adjudicate
+            && !moves.is_empty()
+            && let Some(result) = by_tables().or_else(|| adjudicate(&moves))
+        {
             break result;
         }
         let (line, spent) = engine.search_quietly(&game, &settings.labeller.limits);

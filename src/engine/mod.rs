@@ -14,6 +14,7 @@ use crate::{
     eval::nnue::Network,
     search::{Event, Job, Line, Table, Worker},
     sys::{files::FileError, simd::Tier},
+    tablebase::Probing,
 };
 pub use crate::{
     eval::Score,
@@ -45,6 +46,7 @@ pub struct Engine {
     pub(crate) move_overhead: Duration,
     pub(crate) scale_by_material: bool,
     pub(crate) tier: Tier,
+    pub(crate) probing: Probing,
 }
 
 impl Engine {
@@ -68,6 +70,7 @@ impl Engine {
             move_overhead: Self::DEFAULT_MOVE_OVERHEAD,
             scale_by_material: true,
             tier: Tier::active(),
+            probing: Probing::NO_TABLES,
         })
     }
 
@@ -132,7 +135,18 @@ impl Engine {
         mut on_root_move: impl FnMut(u32, Move, usize),
     ) -> Report {
         let mut sent = Vec::new();
-        let (job, workers) = self.prepare(game, limits, control);
+        let mut limits = limits.clone();
+        let verdict = self.probing.judge_root(game, &limits.search_moves).filter(|_| limits.lines <= 1);
+        if let Some(verdict) = &verdict {
+            let is_analysis = limits.infinite || limits.mate.is_some();
+            limits.search_moves.clone_from(if is_analysis { &verdict.keeping } else { &verdict.best });
+        }
+        let (mut job, workers) = self.prepare(game, &limits, control);
+        if let Some(verdict) = verdict {
+            (job.root_score, job.table_hits) = (Some(verdict.score), 1.into());
+            // Further probes would only hide the mate.
+            job.probing = if verdict.has_distances { Probing::NO_TABLES } else { job.probing };
+        }
         let lines = threads::search(workers, &job, &mut |event| match event {
             Event::Lines(lines) if Report::is_worth_sending(&lines[0], &job) => {
                 sent = Report::of_each(lines, &job);
@@ -173,6 +187,9 @@ impl Engine {
             tier: self.tier,
             move_overhead: self.move_overhead,
             scale_by_material: self.scale_by_material,
+            probing: self.probing,
+            root_score: None,
+            table_hits: Default::default(),
             nodes: Default::default(),
             finished: Default::default(),
         };

@@ -33,6 +33,8 @@ pub struct Report {
     pub elapsed: Duration,
     /// Thousandths of the hash table in use.
     pub hash_permille: u32,
+    /// Positions found in the endgame tables.
+    pub table_hits: u64,
 }
 
 impl Report {
@@ -72,7 +74,8 @@ impl Report {
             rank,
             depth: found.depth,
             selective_depth: found.selective_depth,
-            score: found.score,
+            score: job.root_score.filter(|_| found.score.plies_to_mate().is_none()).unwrap_or(found.score),
+            table_hits: job.table_hits.load(Relaxed),
             bound,
             line,
             nodes: job.nodes.load(Relaxed),

@@ -17,6 +17,8 @@ impl Score {
     pub(crate) const INFINITE: Self = Self(32_001);
     const MATE: i32 = 32_000;
     const SLOWEST_MATE: i32 = Self::MATE - MAX_PLY as i32;
+    const TABLE_WIN: i32 = 31_000;
+    const SLOWEST_WIN: i32 = Self::TABLE_WIN - 2 * MAX_PLY as i32;
     /// Evaluations stay within this, well clear of proven results.
     const MAX_ESTIMATE: i32 = 20_000;
 
@@ -35,6 +37,10 @@ impl Score {
         Self(ply as i32 - Self::MATE)
     }
 
+    pub(crate) const fn table_win_at(ply: usize) -> Self {
+        Self(Self::TABLE_WIN - ply as i32)
+    }
+
     /// From UCI's `mate N`.
     pub(crate) fn mate_in_moves(moves: i32) -> Self {
         let plies = 2 * (moves.unsigned_abs() as usize).min(MAX_PLY / 2);
@@ -43,21 +49,21 @@ impl Score {
 
     #[inline(always)]
     pub(crate) const fn is_win(self) -> bool {
-        self.0 >= Self::SLOWEST_MATE
+        self.0 >= Self::SLOWEST_WIN
     }
 
     #[inline(always)]
     pub(crate) const fn is_loss(self) -> bool {
-        self.0 <= -Self::SLOWEST_MATE
+        self.0 <= -Self::SLOWEST_WIN
     }
 
     #[inline(always)]
     pub(crate) const fn is_decisive(self) -> bool {
-        self.0.abs() >= Self::SLOWEST_MATE
+        self.0.abs() >= Self::SLOWEST_WIN
     }
 
     pub(crate) fn plies_to_mate(self) -> Option<usize> {
-        self.is_decisive().then(|| (Self::MATE - self.0.abs()).max(0) as usize)
+        (self.0.abs() >= Self::SLOWEST_MATE).then(|| (Self::MATE - self.0.abs()).max(0) as usize)
     }
 
     /// Moves until mate: positive when the side to move gives it, and zero when it is already mated.
@@ -65,9 +71,14 @@ impl Score {
         self.plies_to_mate().map(|plies| self.0.signum() * plies.div_ceil(2) as i32)
     }
 
-    /// The score in centipawns. A mate is beyond ±30,000.
+    /// The score in centipawns. A mate, or a win in the endgame tables, is beyond ±30,000.
     pub fn centipawns(self) -> i32 {
         self.0
+    }
+
+    /// As GUIs expect it, with a win in the tables at 200 pawns less its distance.
+    pub(crate) fn shown_centipawns(self) -> i32 {
+        if self.is_decisive() { self.0 - self.0.signum() * (Self::TABLE_WIN - Self::MAX_ESTIMATE) } else { self.0 }
     }
 
     /// Converts between the view of `side_to_move` and White's.

@@ -20,6 +20,7 @@ use crate::{
     eval::nnue::Network,
     notation::book,
     sys::random::derive_seed,
+    tablebase::Probing,
     train::{self, Outputs},
 };
 
@@ -48,6 +49,7 @@ impl Evolution<'_, '_> {
             },
             games: None,
             openings: Openings { verify_nodes: soft_nodes, weighted: true, ..Openings::USUAL },
+            tables: Probing::NO_TABLES,
             played_out_share: datagen::Settings::USUAL_PLAYED_OUT_SHARE,
             seed: self.seed(),
         };

@@ -1,6 +1,9 @@
 //! The outline of the principal variation search. Each phase may settle the node's score and so end it.
 
-use std::ops::ControlFlow::{self, Break, Continue};
+use std::{
+    ops::ControlFlow::{self, Break, Continue},
+    sync::atomic::Ordering::Relaxed,
+};
 
 use super::{
     Bound, Depth,
@@ -12,6 +15,9 @@ use crate::{
     eval::{MAX_PLY, Score},
     sys::simd::Simd,
 };
+
+/// A result from the endgame tables is worth keeping, since a probe may have to wait for the disk.
+const TABLEBASE_DEPTH_BONUS: Depth = 6;
 
 /// `Break` carries the node's score.
 pub type Phase<T = ()> = ControlFlow<Score, T>;
@@ -155,6 +161,9 @@ impl<'a, S: Simd> Searcher<'a, S> {
         let depth = depth.min(MAX_PLY as Depth - 1);
         let mut node = Node { depth, expects_cutoff, excluded, ..self.probe::<K>(position, window) };
         self.cut_by_table::<K>(&mut node)?;
+        if !K::ROOT && excluded.is_none() {
+            self.cut_by_tablebase(&node)?;
+        }
         self.evaluate(&mut node);
         self.compare_with_earlier_plies::<K>(&mut node);
         if !K::PV && !position.in_check() && excluded.is_none() {
@@ -233,6 +242,14 @@ impl<'a, S: Simd> Searcher<'a, S> {
             _ => None,
         };
         Continue(())
+    }
+
+    #[inline(always)]
+    fn cut_by_tablebase(&mut self, node: &Node<'_>) -> Phase {
+        let Some(score) = self.job.probing.probe(node.position, node.depth, self.ply) else { return Continue(()) };
+        self.job.table_hits.fetch_add(1, Relaxed);
+        node.store(self.ply, node.depth + TABLEBASE_DEPTH_BONUS, score, Bound::Exact, None);
+        Break(score)
     }
 
     #[inline(always)]

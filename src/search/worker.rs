@@ -12,11 +12,12 @@ use std::{
 use super::{Control, Event, Limits, Line, Table, history::Histories, line::Variations, searcher::Searcher};
 use crate::{
     chess::{Game, Key},
-    eval::{Evaluator, nnue::Network},
+    eval::{Evaluator, Score, nnue::Network},
     sys::{
         memory::LargeSlice,
         simd::{Tier, dispatch},
     },
+    tablebase::Probing,
 };
 
 /// One search, as all of its threads see it.
@@ -29,6 +30,10 @@ pub struct Job<'a> {
     pub move_overhead: Duration,
     /// Off for training data, where the scaling would compound with each generation.
     pub scale_by_material: bool,
+    pub probing: Probing,
+    /// What the tables say of the root, which overrules every score but a mate.
+    pub root_score: Option<Score>,
+    pub table_hits: AtomicU64,
     /// The nodes of all threads. Each adds its own in batches.
     pub nodes: AtomicU64,
     /// Set by the leading thread to end the others.

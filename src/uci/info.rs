@@ -31,10 +31,10 @@ pub fn error(reason: impl Display) {
 }
 
 pub fn progress(report: &Report, style: CastlingStyle) {
-    let Report { rank, depth, selective_depth, score, nodes, elapsed, hash_permille, .. } = report;
+    let Report { rank, depth, selective_depth, score, nodes, elapsed, hash_permille, table_hits, .. } = report;
     let score = match score.moves_to_mate() {
         Some(moves) => format!("mate {moves}"),
-        None => format!("cp {}", score.centipawns()),
+        None => format!("cp {}", score.shown_centipawns()),
     };
     let bound = match report.bound {
         Bound::Exact => "",
@@ -43,7 +43,7 @@ pub fn progress(report: &Report, style: CastlingStyle) {
     };
     let (speed, millis) = (u128::from(*nodes) * 1_000_000 / elapsed.as_micros().max(1), elapsed.as_millis());
     let mut line = format!("info depth {depth} seldepth {selective_depth} multipv {rank} score {score}{bound}");
-    let _ = write!(line, " nodes {nodes} nps {speed} hashfull {hash_permille} time {millis}");
+    let _ = write!(line, " nodes {nodes} nps {speed} hashfull {hash_permille} tbhits {table_hits} time {millis}");
     for (index, mv) in report.line.iter().enumerate() {
         let _ = write!(line, "{} {}", if index == 0 { " pv" } else { "" }, mv.to_uci(style));
     }

@@ -2,13 +2,14 @@
 
 use std::{error::Error, fmt, path::Path, time::Duration};
 
-use super::{input::split_at_keyword, log, own_book::OwnBook, session::Session};
+use super::{info, input::split_at_keyword, log, own_book::OwnBook, session::Session};
 use crate::{
     book::Book,
     engine::Engine,
     eval::nnue::Network,
     notation::{CastlingStyle, excerpt},
     search::tunables::{self, TUNABLES, Tunable},
+    tablebase::{self, Probing},
 };
 
 type Applied = Result<(), Box<dyn Error>>;
@@ -71,6 +72,30 @@ const OPTIONS: &[UciOption] = &[
     }),
     check("UCI_Chess960", false, |session, enabled| {
         session.castling_style = if enabled { CastlingStyle::Chess960 } else { CastlingStyle::Standard };
+        Ok(())
+    }),
+    text("SyzygyPath", "<empty>", |session, folders| {
+        // Clients send every option again before each game.
+        if std::mem::replace(&mut session.table_folders, folders.to_owned()) == folders {
+            return Ok(());
+        }
+        let loaded = tablebase::load(folders);
+        session.engine.probing.largest = loaded.largest;
+        session.engine.new_game();
+        info::note(format_args!("Syzygy: {} files, up to {} pieces", loaded.files, loaded.largest));
+        loaded.faults.iter().for_each(|fault| info::error(format_args!("SyzygyPath: {fault}")));
+        Ok(())
+    }),
+    spin("SyzygyProbeDepth", [Probing::NO_TABLES.min_depth as usize, 1, 100], |session, depth| {
+        session.engine.probing.min_depth = depth as i32;
+        Ok(())
+    }),
+    spin("SyzygyProbeLimit", [Probing::NO_TABLES.piece_limit as usize, 0, 7], |session, pieces| {
+        session.engine.probing.piece_limit = pieces as u32;
+        Ok(())
+    }),
+    check("Syzygy50MoveRule", Probing::NO_TABLES.fifty_move_rule, |session, applies| {
+        session.engine.probing.fifty_move_rule = applies;
         Ok(())
     }),
     check("OwnBook", false, |session, enabled| {

@@ -26,6 +26,7 @@ pub struct Session {
     pub threads: usize,
     pub lines: usize,
     pub book: OwnBook,
+    pub table_folders: String,
     pub first_error: Option<String>,
     /// `None` after a refused `position`, so that `go` cannot answer for the one before.
     game: Option<Game>,
@@ -44,6 +45,7 @@ impl Session {
             threads: 1,
             lines: 1,
             book: OwnBook::OFF,
+            table_folders: String::new(),
             first_error: None,
             game: Some(Game::default()),
             has_named_evaluation: false,

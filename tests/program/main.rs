@@ -9,5 +9,6 @@ mod public_data;
 mod support;
 #[cfg(unix)]
 mod survival;
+mod tables;
 mod tuning;
 mod uci;

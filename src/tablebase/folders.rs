@@ -1,0 +1,60 @@
+//! Checking folders of tables before Fathom sees them, since it ends the process on some bad files.
+
+use std::{
+    ffi::CString,
+    fs::{self, File},
+    io::Read,
+    path::Path,
+};
+
+use super::fathom;
+use crate::sys::files::{self, FileError, InFile};
+
+const SEPARATOR: &str = if cfg!(windows) { ";" } else { ":" };
+const MAGICS: [(&str, u32); 2] = [("rtbw", 0x5d23_e871), ("rtbz", 0xa50c_66d7)];
+
+#[derive(Default)]
+pub struct Loaded {
+    pub files: usize,
+    /// The most pieces that the tables cover; zero without any.
+    pub largest: u32,
+    /// One for each folder that was left out.
+    pub faults: Vec<FileError>,
+}
+
+/// Replaces the process's tables with those in a list of folders, separated as in `PATH`.
+pub fn load(list: &str) -> Loaded {
+    let (mut loaded, mut folders) = (Loaded::default(), Vec::new());
+    for folder in list.split(SEPARATOR).map(str::trim).filter(|folder| !folder.is_empty()) {
+        match count_tables(Path::new(folder)) {
+            Ok(count) => {
+                loaded.files += count;
+                folders.push(folder);
+            }
+            Err(fault) => loaded.faults.push(fault),
+        }
+    }
+    // A folder that could be read has no zero byte in its name.
+    loaded.largest = fathom::init(&CString::new(folders.join(SEPARATOR)).unwrap_or_default());
+    loaded
+}
+
+fn count_tables(folder: &Path) -> Result<usize, FileError> {
+    let mut count = 0;
+    for entry in fs::read_dir(folder).in_file(folder)? {
+        let path = entry.in_file(folder)?.path();
+        let Some((_, magic)) = MAGICS.into_iter().find(|(extension, _)| files::has_extension(&path, extension)) else {
+            continue;
+        };
+        let mut start = [0; 4];
+        let has_size = fs::metadata(&path).in_file(&path)?.len() % 64 == 16;
+        if !has_size
+            || File::open(&path).and_then(|mut file| file.read_exact(&mut start)).in_file(&path).map(|()| start)?
+                != magic.to_le_bytes()
+        {
+            return Err(FileError::new(&path, "is damaged or is no Syzygy table, so its folder is left out"));
+        }
+        count += 1;
+    }
+    Ok(count)
+}
