@@ -149,3 +149,30 @@ fn older_cpus_give_the_same_bench_count_and_name_the_tier_that_they_lack() {
     }
     assert!(String::from_utf8_lossy(&bench("core2duo", "avx2").stderr).contains("avx2, which this CPU lacks"));
 }
+
+#[test]
+#[ignore = "needs the public test data"]
+fn no_reported_mate_is_false_and_each_has_its_whole_line() {
+    let mut engine = Uci::start();
+    engine.send("setoption name Hash value 2");
+    let mut found = 0;
+    for row in fs::read_to_string(data_path("epd/mates2000.epd")).unwrap().lines() {
+        let (fen, rest) = row.split_once(" bm #").unwrap();
+        let fastest: i32 = rest.split(';').next().unwrap().parse().unwrap();
+        let output = engine.search(&format!("ucinewgame / position fen {fen} / go nodes 15000"));
+        for line in output.lines().filter(|line| line.contains(" score mate ")) {
+            let mate: i32 = after(line, " mate ").parse().unwrap();
+            assert!(mate.signum() == fastest.signum() && mate.abs() >= fastest.abs(), "{row}: {line}");
+            if !line.contains("bound") {
+                let mut game = vaquita::Game::new(fen.parse().unwrap());
+                let moves: Vec<&str> = line.split(" pv ").nth(1).unwrap().split(' ').collect();
+                moves.iter().for_each(|text| game.play(game.position().parse_uci_move(text).unwrap()).unwrap());
+                assert!(matches!(game.outcome(), Some(vaquita::Outcome::Checkmate { .. })), "{row}: {line}");
+                assert_eq!(moves.len() as i32, if mate > 0 { 2 * mate - 1 } else { -2 * mate });
+            }
+        }
+        found += u32::from(output.contains(" score mate "));
+    }
+    println!("{found} mates found");
+    assert!(found > 100, "{found}");
+}

@@ -247,3 +247,67 @@ fn commands_can_be_typed_and_see_the_current_position() {
     assert!(engine.exchange("train data=missing.bin").starts_with("info string ERROR missing.bin"));
     assert!(engine.exchange("perft").starts_with("info string ERROR "));
 }
+
+#[test]
+fn random_commands_get_one_legal_bestmove_for_each_go() {
+    let positions: Vec<&str> = include_str!("../../src/bench.epd").lines().chain([MATE_IN_ONE, QUEENS]).collect();
+    let searches = [
+        "",
+        "infinite",
+        "ponder wtime 20 btime 20",
+        "ponder",
+        "depth 4",
+        "nodes 2000",
+        "movetime 2",
+        "wtime 30 movestogo 1",
+        "searchmoves e2e4 depth 2",
+        "depth",
+    ];
+    let others = [
+        "stop",
+        "ponderhit",
+        "isready",
+        "ucinewgame",
+        "uci",
+        "setoption name Hash value 2",
+        "setoption name Threads value 3",
+        "setoption name Threads value 1",
+        "setoption name MultiPV value 4",
+        "setoption name MultiPV value 1",
+        "setoption name UseNNUE value false",
+        "setoption name UseNNUE value true",
+        "setoption name Clear Hash",
+        "setoption value name",
+        "eval",
+        "\u{0}\u{feff} é",
+    ];
+    for seed in 0..4 {
+        let (mut random, mut engine) = (fastrand::Rng::with_seed(seed), Uci::start());
+        let (mut current, mut searched, mut pings) = (Position::default(), Vec::new(), 0);
+        engine.send("setoption name Hash value 1");
+        for _ in 0..500 {
+            match random.u8(..4) {
+                0 => {
+                    current = random.choice(&positions).unwrap().parse().unwrap();
+                    engine.send(&format!("position fen {current}"));
+                }
+                1 => {
+                    searched.push(current.clone());
+                    engine.send(&format!("go {}", random.choice(searches).unwrap()));
+                }
+                _ => {
+                    let command = random.choice(others).unwrap();
+                    pings += usize::from(command == "isready");
+                    engine.send(command);
+                }
+            }
+            thread::sleep(Duration::from_micros(random.u64(..1000)));
+        }
+        let output = engine.finish();
+        let answers: Vec<&str> = output.lines().filter(|line| line.starts_with("bestmove")).collect();
+        assert_eq!((answers.len(), output.matches("readyok\n").count()), (searched.len(), pings), "seed {seed}");
+        for (answer, position) in answers.into_iter().zip(searched) {
+            position.parse_uci_move(after(answer, "bestmove")).unwrap();
+        }
+    }
+}
