@@ -54,21 +54,30 @@ impl Setup {
                 setup.board[square] = Some(Piece::new(color, kind));
                 setup.board[square.offset(color.forward())] = Some(Piece::new(color, PieceKind::Pawn));
             }
-            setup.castling_rooks |= setup.pieces(color, PieceKind::Rook);
+            setup.castling_rooks |= setup.piece_sets()[Piece::new(color, PieceKind::Rook)];
         }
         setup
     }
 
-    pub fn pieces(&self, color: Color, kind: PieceKind) -> Bitboard {
-        let holds_piece = |&square: &Square| self.board[square] == Some(Piece::new(color, kind));
-        Bitboard::FULL.into_iter().filter(holds_piece).fold(Bitboard::EMPTY, |set, square| set | square)
+    fn piece_sets(&self) -> [Bitboard; 12] {
+        let mut sets = [Bitboard::EMPTY; 12];
+        for square in Bitboard::FULL {
+            if let Some(piece) = self.board[square] {
+                sets[piece] |= square;
+            }
+        }
+        sets
     }
 
     /// The rooks of `color` that share the back rank with their king, on its queen side and on its king side.
     pub fn rooks_beside_king(&self, color: Color) -> [Bitboard; 2] {
         let home = Bitboard::relative_rank(color, 0);
-        let king = self.pieces(color, PieceKind::King) & home;
-        let rooks = if king.any() { self.pieces(color, PieceKind::Rook) & home } else { Bitboard::EMPTY };
+        let at_home = |kind| {
+            let squares = home.into_iter().filter(|&square| self.board[square] == Some(Piece::new(color, kind)));
+            squares.fold(Bitboard::EMPTY, |set, square| set | square)
+        };
+        let king = at_home(PieceKind::King);
+        let rooks = if king.any() { at_home(PieceKind::Rook) } else { Bitboard::EMPTY };
         let below_king = Bitboard(king.0.wrapping_sub(1));
         [rooks & below_king, rooks & !below_king]
     }
@@ -89,8 +98,9 @@ impl Setup {
     }
 
     pub(super) fn check_material(&self) -> Result<(), SetupError> {
+        let sets = self.piece_sets();
         for color in Color::BOTH {
-            let pieces = PieceKind::ALL.map(|kind| self.pieces(color, kind));
+            let pieces = PieceKind::ALL.map(|kind| sets[Piece::new(color, kind)]);
             match pieces[PieceKind::King].count() {
                 0 => return Err(SetupError::MissingKing(color)),
                 1 => {}

@@ -21,6 +21,8 @@ pub const MODEL_ROWS: usize = OUTPUT_BIAS_ROW + 1;
 const LANES: usize = Width::STEP;
 /// The cache lines of a row that are summed in registers at once.
 const TILE: usize = 4;
+/// The examples that go through each tile together, so that they find each other's rows in the cache.
+const GROUP: usize = 64;
 
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
 #[repr(C, align(64))]
@@ -101,26 +103,28 @@ pub fn sigmoid(value: f32) -> f32 {
 
 /// The loss of `examples`. With `gradient`, the gradient of its sum is added there.
 pub fn assess(simd: impl Simd, model: &Matrix, examples: &[Example], mut gradient: Option<&mut Matrix>) -> Loss {
-    let mut hidden = Matrix::zeroed(2, model.width);
+    let mut hidden = Matrix::zeroed(2 * GROUP, model.width);
+    let (mut features, mut slopes) = (Vec::with_capacity(GROUP), Vec::with_capacity(GROUP));
     simd.enable(
         #[inline(always)]
         || {
             let mut loss = Loss::default();
-            for example in examples {
-                let features = example.features();
-                let predicted = sigmoid(forward(simd, model, &features, &mut hidden));
-                let error = predicted - example.target;
-                let (sum, sum_if_level) = (f64::from(error * error), f64::from(example.target - 0.5).powi(2));
-                loss = loss.plus(Loss { sum, sum_if_level, examples: 1 });
+            for group in examples.chunks(GROUP) {
+                features.clear();
+                slopes.clear();
+                for example in group {
+                    features.push(example.features());
+                }
+                activate(model, &features, &mut hidden);
+                for (index, example) in group.iter().enumerate() {
+                    let predicted = sigmoid(output(simd, model, features[index].bucket, &hidden, index));
+                    let error = predicted - example.target;
+                    let (sum, sum_if_level) = (f64::from(error * error), f64::from(example.target - 0.5).powi(2));
+                    loss = loss.plus(Loss { sum, sum_if_level, examples: 1 });
+                    slopes.push(2.0 * error * predicted * (1.0 - predicted));
+                }
                 if let Some(gradient) = &mut gradient {
-                    backward(
-                        simd,
-                        model,
-                        &features,
-                        &mut hidden,
-                        2.0 * error * predicted * (1.0 - predicted),
-                        gradient,
-                    );
+                    backward(simd, model, &features, &mut hidden, &slopes, gradient);
                 }
             }
             loss
@@ -128,41 +132,46 @@ pub fn assess(simd: impl Simd, model: &Matrix, examples: &[Example], mut gradien
     )
 }
 
-/// Returns the output, and leaves each view's clamped activations in a row of `hidden`.
+/// Leaves the clamped activations of each example's two views in two rows of `hidden`.
 #[inline(always)]
-pub fn forward(simd: impl Simd, model: &Matrix, features: &Features, hidden: &mut Matrix) -> f32 {
+pub fn activate(model: &Matrix, group: &[Features], hidden: &mut Matrix) {
     let lines = model.lines_per_row();
-    let mut sums = [0.0; LANES];
-    for (view, activations) in hidden.lines.chunks_exact_mut(lines).enumerate() {
-        let (tiles, rest) = activations.as_chunks_mut::<TILE>();
-        for (index, tile) in tiles.iter_mut().enumerate() {
-            *tile = activate(model, features.rows(view), index * TILE);
-        }
-        for (index, line) in rest.iter_mut().enumerate() {
-            [*line] = activate(model, features.rows(view), tiles.len() * TILE + index);
-        }
-        let weights = &model.lines[(FIRST_OUTPUT_ROW + 2 * features.bucket + view) * lines..];
-        for (line, weights) in activations.iter().zip(weights) {
-            for ((sum, activation), weight) in sums.iter_mut().zip(line.0).zip(weights.0) {
-                *sum = simd.mul_add(activation * activation, weight, *sum);
-            }
-        }
+    for first in (0..lines - lines % TILE).step_by(TILE) {
+        activate_columns::<TILE>(model, group, first, hidden);
     }
-    sums.iter().sum::<f32>() + model.row(OUTPUT_BIAS_ROW)[features.bucket]
+    for first in lines - lines % TILE..lines {
+        activate_columns::<1>(model, group, first, hidden);
+    }
 }
 
 #[inline(always)]
-fn activate<const LINES: usize>(model: &Matrix, rows: &[u16], first_line: usize) -> [Lanes; LINES] {
-    let mut tile = [Lanes::zeroed(); LINES];
-    for &row in rows {
-        add_lines(&mut tile, &model.lines[usize::from(row) * model.lines_per_row() + first_line..][..LINES]);
-    }
-    for line in &mut tile {
-        for value in &mut line.0 {
-            *value = value.clamp(0.0, 1.0);
+fn activate_columns<const LINES: usize>(model: &Matrix, group: &[Features], first_line: usize, hidden: &mut Matrix) {
+    let lines = model.lines_per_row();
+    for view in 0..2 * group.len() {
+        let mut tile = [Lanes::zeroed(); LINES];
+        for &row in group[view / 2].rows(view % 2) {
+            add_lines(&mut tile, &model.lines[usize::from(row) * lines + first_line..][..LINES]);
+        }
+        for (target, sums) in hidden.lines[view * lines + first_line..][..LINES].iter_mut().zip(tile) {
+            for lane in 0..LANES {
+                target.0[lane] = sums.0[lane].clamp(0.0, 1.0);
+            }
         }
     }
-    tile
+}
+
+/// The net's output for example `index` of the group whose activations are in `hidden`.
+#[inline(always)]
+pub fn output(simd: impl Simd, model: &Matrix, bucket: usize, hidden: &Matrix, index: usize) -> f32 {
+    let lines = model.lines_per_row();
+    let activations = &hidden.lines[2 * index * lines..][..2 * lines];
+    let mut sums = [0.0; LANES];
+    for (line, weights) in activations.iter().zip(&model.lines[(FIRST_OUTPUT_ROW + 2 * bucket) * lines..]) {
+        for ((sum, activation), weight) in sums.iter_mut().zip(line.0).zip(weights.0) {
+            *sum = simd.mul_add(activation * activation, weight, *sum);
+        }
+    }
+    sums.iter().sum::<f32>() + model.row(OUTPUT_BIAS_ROW)[bucket]
 }
 
 #[inline(always)]
@@ -174,42 +183,45 @@ fn add_lines(target: &mut [Lanes], source: &[Lanes]) {
     }
 }
 
-/// `slope` is the derivative of the loss by the output. The activations in `hidden` are used up.
+/// `slopes` are the derivatives of the loss by each output. The activations in `hidden` are used up.
 #[inline(always)]
 fn backward(
     simd: impl Simd,
     model: &Matrix,
-    features: &Features,
+    group: &[Features],
     hidden: &mut Matrix,
-    slope: f32,
+    slopes: &[f32],
     gradient: &mut Matrix,
 ) {
-    gradient.row_mut(OUTPUT_BIAS_ROW)[features.bucket] += slope;
-    for view in 0..2 {
-        let output_row = FIRST_OUTPUT_ROW + 2 * features.bucket + view;
-        let neurons = hidden.row_mut(view).iter_mut().zip(model.row(output_row)).zip(gradient.row_mut(output_row));
-        for ((activation, weight), weight_gradient) in neurons {
-            let scaled = slope * *activation;
-            *weight_gradient = simd.mul_add(scaled, *activation, *weight_gradient);
-            *activation = if *activation < 1.0 { 2.0 * scaled * weight } else { 0.0 };
+    for (index, (features, &slope)) in group.iter().zip(slopes).enumerate() {
+        gradient.row_mut(OUTPUT_BIAS_ROW)[features.bucket] += slope;
+        for view in 0..2 {
+            let row = FIRST_OUTPUT_ROW + 2 * features.bucket + view;
+            let neurons = hidden.row_mut(2 * index + view).iter_mut().zip(model.row(row)).zip(gradient.row_mut(row));
+            for ((activation, weight), weight_gradient) in neurons {
+                let scaled = slope * *activation;
+                *weight_gradient = simd.mul_add(scaled, *activation, *weight_gradient);
+                *activation = if *activation < 1.0 { 2.0 * scaled * weight } else { 0.0 };
+            }
         }
-
-        let lines = model.lines_per_row();
-        let (tiles, rest) = hidden.lines[view * lines..][..lines].as_chunks::<TILE>();
-        for (index, &tile) in tiles.iter().enumerate() {
-            scatter(gradient, features.rows(view), index * TILE, tile);
-        }
-        for (index, &line) in rest.iter().enumerate() {
-            scatter(gradient, features.rows(view), tiles.len() * TILE + index, [line]);
-        }
+    }
+    let lines = model.lines_per_row();
+    for first in (0..lines - lines % TILE).step_by(TILE) {
+        scatter_columns::<TILE>(gradient, group, first, hidden);
+    }
+    for first in lines - lines % TILE..lines {
+        scatter_columns::<1>(gradient, group, first, hidden);
     }
 }
 
 #[inline(always)]
-fn scatter<const LINES: usize>(gradient: &mut Matrix, rows: &[u16], first_line: usize, tile: [Lanes; LINES]) {
-    let lines_per_row = gradient.lines_per_row();
-    let lines = &mut gradient.lines[first_line..];
-    for &row in rows {
-        add_lines(&mut lines[usize::from(row) * lines_per_row..][..LINES], &tile);
+fn scatter_columns<const LINES: usize>(gradient: &mut Matrix, group: &[Features], first_line: usize, hidden: &Matrix) {
+    let lines = gradient.lines_per_row();
+    let columns = &mut gradient.lines[first_line..];
+    for view in 0..2 * group.len() {
+        let tile = hidden.lines[view * lines + first_line..][..LINES].as_chunks::<LINES>().0[0];
+        for &row in group[view / 2].rows(view % 2) {
+            add_lines(&mut columns[usize::from(row) * lines..][..LINES], &tile);
+        }
     }
 }

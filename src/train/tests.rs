@@ -105,8 +105,9 @@ fn training_learns_and_the_quantised_net_is_close_to_the_float_net() {
     for game in games(20) {
         game.replay(|sample| {
             let features = Example::new(&sample, 0.0).features();
+            model::activate(&model, std::slice::from_ref(&features), &mut hidden);
             let float =
-                dispatch!(|simd| model::forward(simd, &model, &features, &mut hidden)) * f32::from(CENTIPAWN_SCALE);
+                dispatch!(|simd| model::output(simd, &model, features.bucket, &hidden, 0)) * f32::from(CENTIPAWN_SCALE);
             let Score(quantised) = check::evaluate_from_scratch(&network, sample.position);
             (errors, sizes) = (errors + (float - quantised as f32).abs(), sizes + float.abs());
         });
