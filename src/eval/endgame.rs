@@ -26,10 +26,14 @@ fn mating_progress(position: &Position, winner: Color) -> Option<i32> {
     let cornering = if position.straight_sliders().any() || dark_bishops.any() && light_bishops.any() {
         50 * (6 - prey.centrality())
     } else if bishops.any() && position.all(PieceKind::Knight).any() {
-        200 * nearness_to_mating_corner(prey, dark_bishops.any()) - 20 * prey.centrality()
+        400 * nearness_to_mating_corner(prey, dark_bishops.any())
     } else {
         return None;
     };
+    // A stalemate in the corner would otherwise look like the best of all positions.
+    if position.side_to_move() != winner && position.count_moves() == 0 {
+        return Some(0);
+    }
     let material: i32 = PieceKind::ALL.into_iter().map(|kind| kind.exchange_value() * position.all(kind).count()).sum();
     let steps_apart = hunter.file().abs_diff(prey.file()) + hunter.rank().abs_diff(prey.rank());
     Some(KNOWN_WIN + material + cornering - 20 * i32::from(steps_apart))
