@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use crate::{
     chess::Game,
-    engine::{Engine, Limits},
+    engine::{Control, Engine, Limits},
     notation::FenError,
 };
 
@@ -22,6 +22,7 @@ pub fn position_count() -> usize {
 pub fn run(
     engine: &mut Engine,
     depth: u32,
+    control: &Control,
     mut on_position: impl FnMut(&str, u64),
 ) -> Result<(u64, Duration), FenError> {
     let limits = Limits { depth: Some(depth), ..Limits::default() };
@@ -30,7 +31,10 @@ pub fn run(
         let game = Game::new(fen.parse()?);
         engine.new_game();
         let started = Instant::now();
-        let (_, nodes) = engine.search_quietly(&game, &limits);
+        let (_, nodes) = engine.search_quietly_until(&game, &limits, control);
+        if control.is_stopped() {
+            break;
+        }
         total_time += started.elapsed();
         total_nodes += nodes;
         on_position(fen, nodes);

@@ -33,6 +33,12 @@ mod tablebase;
 mod train;
 mod uci;
 
+/// What the targets in `fuzz/` call.
+#[cfg(fuzzing)]
+pub mod fuzz {
+    pub use crate::{data::fuzz::data, notation::fuzz::fen, train::fuzz::net, uci::fuzz::uci};
+}
+
 pub use chess::{Color, Game, IllegalMove, Move, Outcome, Position};
 #[doc(hidden)]
 pub use cli::main;

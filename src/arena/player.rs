@@ -9,7 +9,7 @@ use std::{
 use super::{ArenaError, Pace, pace::GameClock};
 use crate::{
     chess::{Color, Game, Move, Position},
-    engine::{Engine, Limits},
+    engine::{Engine, Limits, normalise},
     eval::{Score, nnue::Network},
     notation::CastlingStyle,
     remote::{EngineSpec, Fault, RemoteEngine},
@@ -86,7 +86,8 @@ impl Player {
                 let limits = Limits { nodes: turn.pace.nodes, depth: turn.pace.depth, ..Limits::default() };
                 let started = Instant::now();
                 let (line, _) = engine.search_quietly(turn.game, &limits);
-                Ok(Reply { mv: line.moves[0], score: Some(line.score), depth: line.depth, time: started.elapsed() })
+                let score = Some(normalise::shown(line.score, turn.game.position()));
+                Ok(Reply { mv: line.moves[0], score, depth: line.depth, time: started.elapsed() })
             }
         }
     }

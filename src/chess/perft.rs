@@ -17,12 +17,17 @@ pub fn leaves(position: &Position, depth: u32) -> u64 {
     }
 }
 
-/// The same, with the first moves shared among the threads of the current pool.
-pub fn leaves_in_parallel(position: &Position, depth: u32) -> u64 {
-    if depth < 4 {
-        return leaves(position, depth);
+/// The same, shared among the threads of the current pool. Once `is_stopped`, it soon returns a wrong count.
+pub fn leaves_in_parallel(position: &Position, depth: u32, is_stopped: &(impl Fn() -> bool + Sync)) -> u64 {
+    match depth {
+        _ if is_stopped() => 0,
+        ..4 => leaves(position, depth),
+        _ => position
+            .legal_moves()
+            .par_iter()
+            .map(|&mv| leaves_in_parallel(&position.after(mv), depth - 1, is_stopped))
+            .sum(),
     }
-    position.legal_moves().par_iter().map(|&mv| leaves(&position.after(mv), depth - 1)).sum()
 }
 
 fn descend(simd: impl Simd, position: &Position, depth: u32) -> u64 {

@@ -1,4 +1,4 @@
-//! `data stats`, `verify`, `merge`, `relabel` and `convert`.
+//! `data stats`, `verify`, `merge`, `relabel`, `convert` and `wdl`.
 
 use std::path::{Path, PathBuf};
 
@@ -11,8 +11,9 @@ use super::{
     datagen::LabellerOptions,
 };
 use crate::{
-    data::{Conversion, Format, Games, Stats},
+    data::{Conversion, Format, GameRecord, Games, Stats, WdlCounts},
     datagen,
+    eval::wdl::{KNOTS, WdlModel},
     sys::files::{self, FileError},
     uci::Context,
 };
@@ -43,6 +44,9 @@ pub enum Data {
     /// Convert between viriformat, bullet's text, bulletformat and PGN with scores
     #[command(after_help = "Example:\n  vaquita data convert data/gen1.bin --out gen1.data --to bullet")]
     Convert(Convert),
+    /// Fit the model behind UCI_ShowWDL and the scale of shown scores
+    #[command(after_help = "Example:\n  vaquita data wdl data/gen1.bin")]
+    Wdl(Inputs),
 }
 
 #[derive(Args)]
@@ -77,7 +81,7 @@ pub struct Convert {
     /// Write every position to text or bulletformat, and not only those that training keeps
     #[arg(long, value_name = "0|1", default_value = "0", num_args = 0..=1, default_missing_value = "1")]
     all: Switch,
-    /// Undo Vaquita's material scaling in PGN scores [default: for players whose name starts with Vaquita]
+    /// Undo Vaquita's scaling and normalising of PGN scores [default: for players whose name starts with Vaquita]
     #[arg(long, value_name = "0|1", num_args = 0..=1, default_missing_value = "1")]
     unscale: Option<Switch>,
 }
@@ -130,7 +134,8 @@ impl Transfer {
 impl Data {
     pub fn run(self, context: &Context) -> Result<()> {
         match self {
-            Self::Stats(inputs) => say(survey(Games::tolerant(&inputs.get()?)?)?),
+            Self::Stats(inputs) => say(stats(Games::tolerant(&inputs.get()?)?)?),
+            Self::Wdl(inputs) => fit_wdl(&inputs.get()?),
             Self::Verify(inputs) => inputs.get()?.chunks(1).try_for_each(verify),
             Self::Merge(files) => {
                 let (inputs, out) = files.get()?;
@@ -154,10 +159,12 @@ impl Data {
                 files::require_distinct(&out, &inputs)?;
                 let labeller = labeller.get(context)?;
                 // Damage must show now, and not after hours of searching.
-                ensure!(survey(Games::tolerant(&inputs)?)?.games > 0, "the input holds no game");
+                ensure!(survey(Games::tolerant(&inputs)?, |_| {})? > 0, "the input holds no game");
                 let progress = Progress::new();
                 let positions =
-                    datagen::relabel(&labeller, &mut Games::tolerant(&inputs)?, &out, |done| progress.show(done, ""))?;
+                    datagen::relabel(&labeller, &mut Games::tolerant(&inputs)?, &out, &context.control, |done| {
+                        progress.show(done, "")
+                    })?;
                 progress.say(format_args!("Wrote {positions} positions to {}", out.display()));
                 Ok(())
             }
@@ -165,20 +172,40 @@ impl Data {
     }
 }
 
-fn survey(mut games: Games<'_>) -> Result<Stats, FileError> {
-    let (mut stats, progress) = (Stats::default(), Progress::new());
+/// Shows each game to `visit`, and returns their number.
+fn survey(mut games: Games<'_>, mut visit: impl FnMut(&GameRecord)) -> Result<u64, FileError> {
+    let (mut count, progress) = (0, Progress::new());
     for game in &mut games {
         let (game, done) = game?;
-        stats.add(&game);
+        visit(&game);
+        count += 1;
         progress.show(done, "");
     }
     drop(progress);
     games.torn_files.iter().flatten().for_each(warn_of_torn);
-    Ok(stats)
+    Ok(count)
+}
+
+fn stats(games: Games<'_>) -> Result<Stats, FileError> {
+    let mut stats = Stats::default();
+    survey(games, |game| stats.add(game)).map(|_| stats)
+}
+
+fn fit_wdl(paths: &[PathBuf]) -> Result<()> {
+    let mut counts = WdlCounts::default();
+    let games = survey(Games::tolerant(paths)?, |game| counts.add(game))?;
+    ensure!(counts.positions() > 0, "the input holds no position to fit");
+    let model = counts.fit();
+    let [fitted, built_in] = [model, WdlModel::FITTED].map(|model| counts.log_loss(&model));
+    say(format_args!(
+        "{games} games, {} positions: log loss {fitted:.4}, and {built_in:.4} with the built-in model",
+        counts.positions()
+    ))?;
+    say(format_args!("For src/eval/wdl.rs, at {KNOTS:?} pawns of material:\n    pub const FITTED: Self = {model};"))
 }
 
 fn verify(path: &[PathBuf]) -> Result<()> {
-    match survey(Games::strict(path)?)? {
+    match stats(Games::strict(path)?)? {
         Stats { games: 0, .. } => bail!("{}: is empty", path[0].display()),
         Stats { games, positions, .. } => {
             say(format_args!("{}: OK, {games} games, {positions} positions", path[0].display()))

@@ -12,13 +12,14 @@ use clap::{Args, value_parser};
 use super::{
     arguments::{self, EvaluationChoice, Switch, TablesChoice},
     console::{Progress, say, warn},
+    stop::{self, StopRequest},
 };
 use crate::{
     chess::Position,
     data,
     datagen::{self, Labeller, Openings, Settings, Tally},
     notation::book::{self, Opening},
-    sys::{files, interrupt::Interrupt, random::derive_seed},
+    sys::{files, random::derive_seed},
     uci::Context,
 };
 
@@ -148,7 +149,7 @@ impl Datagen {
         if dropped_bytes > 0 {
             warn(format_args!("{}: dropped an unfinished last game of {dropped_bytes} bytes", self.out.display()));
         }
-        let (interrupt, progress, started) = (Interrupt::catch(), Progress::new(), Instant::now());
+        let (stop, progress, started) = (StopRequest::listen(context), Progress::new(), Instant::now());
         let evaluation = settings.labeller.network.as_ref().map_or("classical".to_owned(), ToString::to_string);
         progress.say(format_args!(
             "Self-play into {}, seed {}, evaluation {evaluation}",
@@ -161,7 +162,7 @@ impl Datagen {
             let games_done = settings.games.map_or(0.0, |games| tally.games as f64 / games as f64);
             progress
                 .show(time_done.max(games_done), format_args!("{} games, {} kept positions", tally.games, tally.kept));
-            Ok(if time_done >= 1.0 { ControlFlow::Break(()) } else { interrupt.flow() })
+            Ok(if time_done >= 1.0 { ControlFlow::Break(()) } else { stop.flow() })
         })?;
         drop(progress);
 
@@ -209,6 +210,7 @@ impl Genfens {
         let mut engine = crate::engine::Engine::with(context.evaluation(), Labeller::USUAL_HASH_MB)?;
         let mut random = fastrand::Rng::with_seed(derive_seed(self.seed, 0));
         (0..self.count).try_for_each(|_| {
+            stop::fail_if_stopped(context)?;
             say(format_args!("info string genfens {}", openings.draw_balanced(&mut engine, &mut random)?.0))
         })
     }

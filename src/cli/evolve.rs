@@ -8,10 +8,11 @@ use clap::Args;
 use super::{
     arguments::{self, Switch},
     console::{Progress, say},
+    stop::StopRequest,
 };
 use crate::{
     evolve::{self, Event, Generation, Settings},
-    sys::interrupt::Interrupt,
+    uci::Context,
 };
 
 /// Grow a stronger net: self-play, training and a gating match, over and over
@@ -57,7 +58,7 @@ pub struct Evolve {
 }
 
 impl Evolve {
-    pub fn run(self) -> Result<()> {
+    pub fn run(self, context: &Context) -> Result<()> {
         let threads = self.threads.unwrap_or_else(arguments::all_cores);
         let settings = Settings {
             folder: self.folder.or(self.dir).unwrap_or_default(),
@@ -71,7 +72,7 @@ impl Evolve {
             data: self.data,
             seed: self.seed.unwrap_or_else(|| fastrand::u64(..)),
         };
-        let (interrupt, progress) = (Interrupt::catch(), Progress::new());
+        let (stop, progress) = (StopRequest::listen(context), Progress::new());
         let mut announced = None;
         let best = evolve::run(&settings, &mut |event| {
             match event {
@@ -89,7 +90,7 @@ impl Evolve {
                     ));
                 }
             }
-            interrupt.flow()
+            stop.flow()
         })?;
         drop(progress);
         match best {

@@ -6,6 +6,7 @@ use clap::Args;
 use super::{
     arguments::{self, NetChoice, PositionChoice},
     console::{Progress, say},
+    stop,
 };
 use crate::{
     chess::{Position, Setup},
@@ -75,6 +76,7 @@ impl NnueCheck {
         let (position, network) = (self.position.get(context)?, self.net.get(context)?);
         let (progress, mut random, mut compared) = (Progress::new(), fastrand::Rng::with_seed(self.seed), 0);
         for game in 0..self.games {
+            stop::fail_if_stopped(context)?;
             let shuffled = Position::from_setup(&Setup::chess960([random.u16(..960), random.u16(..960)]))?;
             for tier in Tier::supported() {
                 compared +=

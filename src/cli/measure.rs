@@ -12,6 +12,7 @@ use rayon::prelude::*;
 use super::{
     arguments::{self, EvaluationChoice, PositionChoice},
     console::{Progress, say},
+    stop,
 };
 use crate::{
     bench,
@@ -55,12 +56,13 @@ impl Bench {
 
         let (progress, mut done) = (Progress::new(), 0.0);
         let depth = self.depth.or(self.plain_depth).unwrap_or(bench::DEFAULT_DEPTH);
-        let (nodes, time) = bench::run(&mut engine, depth, |fen, nodes| {
+        let (nodes, time) = bench::run(&mut engine, depth, &context.control, |fen, nodes| {
             done += 1.0 / bench::position_count() as f64;
             progress.say(format_args!("{nodes:>10}  {fen}"));
             progress.show(done, "");
         })?;
         drop(progress);
+        stop::fail_if_stopped(context)?;
         say(format_args!("{nodes} nodes {} nps", per_second(nodes, time)))
     }
 }
@@ -95,7 +97,7 @@ impl Perft {
         let moves = if depth == 0 { Vec::new() } else { position.legal_moves() };
         let (progress, finished, started) = (Progress::new(), AtomicUsize::new(0), Instant::now());
         let count_after = |&mv: &Move| {
-            let leaves = perft::leaves_in_parallel(&position.after(mv), depth - 1);
+            let leaves = perft::leaves_in_parallel(&position.after(mv), depth - 1, &|| context.control.is_stopped());
             progress.show((finished.fetch_add(1, Relaxed) + 1) as f64 / moves.len() as f64, "");
             (mv.to_uci(context.castling_style), leaves)
         };
@@ -103,6 +105,7 @@ impl Perft {
         let mut counts: Vec<(String, u64)> = pool.install(|| moves.par_iter().map(count_after).collect());
         let time = started.elapsed();
         drop(progress);
+        stop::fail_if_stopped(context)?;
 
         counts.sort();
         let total = if depth == 0 { 1 } else { counts.iter().map(|(_, leaves)| leaves).sum() };

@@ -10,13 +10,16 @@ mod match_setup;
 mod measure;
 mod pairs;
 mod play_match;
+mod shell;
+mod stop;
 mod train;
 mod tune;
+mod words;
 
 use std::{ffi::OsString, io, process::ExitCode, thread};
 
 use anyhow::Result;
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::{
     chess::Position,
@@ -55,6 +58,8 @@ enum Command {
     Match(Box<play_match::PlayMatch>),
     Tune(Box<tune::Tune>),
     Evolve(evolve::Evolve),
+    Completions(shell::Completions),
+    Man(shell::Man),
 }
 
 impl Command {
@@ -69,11 +74,13 @@ impl Command {
             Self::Datagen(command) => command.run(context),
             Self::Genfens(command) => command.run(context),
             Self::Data(command) => command.run(context),
-            Self::Tune(command) => command.run(),
-            Self::Evolve(command) => command.run(),
-            Self::Train(command) => command.run(),
+            Self::Tune(command) => command.run(context),
+            Self::Evolve(command) => command.run(context),
+            Self::Train(command) => command.run(context),
             Self::Export(command) => command.run(),
-            Self::Match(command) => command.run(),
+            Self::Match(command) => command.run(context),
+            Self::Completions(command) => command.run(Cli::command()),
+            Self::Man(command) => command.run(Cli::command()),
         }
     }
 }
@@ -90,7 +97,7 @@ pub fn main() -> ExitCode {
         Err(cause) => anyhow::Error::from(cause).context("cannot start a thread"),
     };
     console::warn(format_args!("error: {}", describe(&error)));
-    ExitCode::from(if error.is::<arguments::UsageError>() { 2 } else { 1 })
+    ExitCode::from(if error.is::<words::UsageError>() { 2 } else { 1 })
 }
 
 fn describe(error: &anyhow::Error) -> String {
@@ -104,7 +111,7 @@ fn run_from_shell(mut arguments: Vec<OsString>) -> Result<()> {
     let is_script = arguments.first().is_some_and(|first| first.to_string_lossy().contains(' '));
     if !is_script && !arguments.is_empty() && arguments != ["uci"] {
         warnings.iter().for_each(|warning| console::warn(format_args!("warning: {warning}")));
-        return arguments::parse::<Cli>(arguments)?.map_or(Ok(()), |cli| run_alone(cli.command));
+        return words::parse::<Cli>(arguments)?.map_or(Ok(()), |cli| run_alone(cli.command));
     }
     warnings.extend(Tier::requested().err().map(|error| error.to_string()));
     if !is_script {
@@ -125,6 +132,7 @@ fn run_alone(command: Command) -> Result<()> {
         use_network: true,
         castling_style: CastlingStyle::Standard,
         threads: 1,
+        control: Default::default(),
     })
 }
 
@@ -132,9 +140,9 @@ fn run_alone(command: Command) -> Result<()> {
 fn run_typed(line: &str, context: &Context) -> Option<Result<(), String>> {
     let name = uci::first_word(line).0.to_ascii_lowercase();
     let run = || -> Result<()> {
-        let mut words = arguments::split_line(line)?;
+        let mut words = words::split_line(line)?;
         words[0] = name.clone().into();
-        arguments::parse::<Cli>(words)?.map_or(Ok(()), |cli| cli.command.run(context))
+        words::parse::<Cli>(words)?.map_or(Ok(()), |cli| cli.command.run(context))
     };
     (Command::has_subcommand(&name) || ["help", "--help"].contains(&name.as_str()))
         .then(|| run().map_err(|error| describe(&error)))

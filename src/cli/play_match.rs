@@ -9,13 +9,12 @@ use super::{
     arguments::{self, Switch},
     console::{Progress, say, warn},
     match_setup::{self, Conditions, Engines},
+    stop::StopRequest,
 };
 use crate::{
     arena::{Journal, Match, Report, Sprt, Standings},
-    sys::{
-        files::{self, Replacement},
-        interrupt::Interrupt,
-    },
+    sys::files::{self, Replacement},
+    uci::Context,
 };
 
 const DEFAULT_GAMES: u64 = 100;
@@ -54,7 +53,7 @@ pub struct PlayMatch {
 }
 
 impl PlayMatch {
-    pub fn run(mut self) -> Result<()> {
+    pub fn run(mut self, context: &Context) -> Result<()> {
         // `json=1` is the switch, as with the other options, and not a file of that name.
         if let Some(Ok(Switch(is_on))) = self.json.as_ref().and_then(|path| Some(path.as_ref()?.to_str()?.parse())) {
             self.json = is_on.then_some(None);
@@ -83,7 +82,7 @@ impl PlayMatch {
             warn("note: the PGN file's games are from other engines or settings, so this is a new match");
         }
 
-        let (book, interrupt, progress) = (self.conditions.book_name(), Interrupt::catch(), Progress::new());
+        let (book, stop, progress) = (self.conditions.book_name(), StopRequest::listen(context), Progress::new());
         let is_decided = |standings: &Standings| sprt.is_some_and(|sprt| sprt.verdict(standings.pairs).is_some());
         // The verdict stands at the game that reached it, whatever the games still in progress add.
         let mut decided = is_decided(standings).then(|| standings.clone());
@@ -107,7 +106,7 @@ impl PlayMatch {
                 if games % self.interval == 0 && games < rules.games && decided.is_none() && self.json != Some(None) {
                     progress.say(format_args!("{}\n", Report { rules: &rules, standings, sprt, book: &book }));
                 }
-                Ok(if decided.is_some() { ControlFlow::Break(()) } else { interrupt.flow() })
+                Ok(if decided.is_some() { ControlFlow::Break(()) } else { stop.flow() })
             })?;
         }
         drop(progress);

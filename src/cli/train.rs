@@ -8,11 +8,12 @@ use clap::{Args, ValueEnum, value_parser};
 use super::{
     arguments::{self, Switch},
     console::{Progress, say, warn, warn_of_torn},
+    stop::StopRequest,
 };
 use crate::{
     eval::nnue::{Network, Width},
-    sys::interrupt::Interrupt,
     train::{self, EpochLog, Event, Outputs, Settings},
+    uci::Context,
 };
 
 /// Train a net on self-play games, on the CPU
@@ -68,7 +69,7 @@ pub struct Train {
 }
 
 impl Train {
-    pub fn run(self) -> Result<()> {
+    pub fn run(self, context: &Context) -> Result<()> {
         if !self.mirror.0 {
             warn("note: mirror=0 has no effect, because the net always mirrors by the king's file");
         }
@@ -89,7 +90,7 @@ impl Train {
             out: self.out,
         };
 
-        let (interrupt, progress, started) = (Interrupt::catch(), Progress::new(), Instant::now());
+        let (stop, progress, started) = (StopRequest::listen(context), Progress::new(), Instant::now());
         let mut trained = 0;
         let flow = train::run(&settings, &mut |event| {
             let speed = trained as f64 / started.elapsed().as_secs_f64();
@@ -118,7 +119,7 @@ impl Train {
                     ));
                 }
             }
-            interrupt.flow()
+            stop.flow()
         })?;
         drop(progress);
 

@@ -2,13 +2,14 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context as _, Result, bail, ensure};
 use clap::Args;
 
 use super::{
     arguments,
     console::{Progress, say},
     match_setup::Conditions,
+    stop::StopRequest,
 };
 use crate::{
     arena::{
@@ -18,7 +19,8 @@ use crate::{
     notation::excerpt,
     remote::EngineSpec,
     search::tunables::{self, TUNABLES, Tunable},
-    sys::{append::AppendFile, interrupt::Interrupt, state::State},
+    sys::{append::AppendFile, state::State},
+    uci::Context,
 };
 
 const PAIRS_BETWEEN_SAVES: u64 = 8;
@@ -48,7 +50,7 @@ pub struct Tune {
 }
 
 impl Tune {
-    pub fn run(self) -> Result<()> {
+    pub fn run(self, context: &Context) -> Result<()> {
         let chosen = self.chosen()?;
         if self.list {
             return chosen.iter().try_for_each(|tunable| {
@@ -75,13 +77,13 @@ impl Tune {
         let mut tuning = Tuning::read(&self.state)?.unwrap_or_default();
         tuning.write(&self.state)?;
 
-        let (interrupt, progress, pairs) = (Interrupt::catch(), Progress::new(), rules.games / 2);
+        let (stop, progress, pairs) = (StopRequest::listen(context), Progress::new(), rules.games / 2);
         Spsa { rules: &rules, tunables: &chosen, final_rate: self.rate }.run(&mut tuning, |tuning| {
             if tuning.pairs_played % PAIRS_BETWEEN_SAVES == 0 {
                 tuning.write(&self.state)?;
             }
             progress.show(tuning.pairs_played as f64 / pairs as f64, format_args!("{} games", 2 * tuning.pairs_played));
-            Ok(interrupt.flow())
+            Ok(stop.flow())
         })?;
         drop(progress);
         tuning.write(&self.state)?;

@@ -6,10 +6,14 @@ mod record;
 mod stats;
 mod stream;
 mod viriformat;
+mod wdl_fit;
 
 pub use appender::{kept_positions_in, open_for_append};
+#[cfg(fuzzing)]
+pub use convert::fuzz;
 pub use convert::{Conversion, Format};
 pub use record::{GameRecord, GameResult, Sample};
 pub use stats::Stats;
 pub use stream::Games;
 pub use viriformat::{RawGame, ReadError, Reader};
+pub use wdl_fit::WdlCounts;

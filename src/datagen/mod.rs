@@ -81,6 +81,8 @@ pub enum DatagenError {
     DiskNearlyFull,
     #[error("none of {0} openings in a row was playable and balanced; check the book, or set verify=0")]
     NoOpening(u32),
+    #[error("stopped before the end, so nothing was written")]
+    Stopped,
     #[error(transparent)]
     Thread(#[from] crew::SpawnError),
     #[error(transparent)]

@@ -6,7 +6,7 @@ use super::{DatagenError, Labeller};
 use crate::{
     chess::Game,
     data::{GameRecord, Games},
-    engine::{Engine, Limits},
+    engine::{Control, Engine, Limits},
     sys::{crew, files::Replacement},
 };
 
@@ -15,6 +15,7 @@ pub fn relabel(
     labeller: &Labeller,
     games: &mut Games<'_>,
     out: &Path,
+    control: &Control,
     mut progress: impl FnMut(f64),
 ) -> Result<u64, DatagenError> {
     let mut output = Replacement::begin(out)?;
@@ -35,7 +36,7 @@ pub fn relabel(
             next_index += 1;
         }
         progress(done);
-        Ok(ControlFlow::Continue(()))
+        if control.is_stopped() { Err(DatagenError::Stopped) } else { Ok(ControlFlow::Continue(())) }
     })?;
     output.commit()?;
     Ok(positions)

@@ -1,6 +1,8 @@
 //! Threads, settings and limits behind one small API. It sends typed reports and never prints.
 
+pub(crate) mod normalise;
 mod report;
+mod strength;
 #[cfg(test)]
 mod tests;
 mod threads;
@@ -8,11 +10,12 @@ mod threads;
 use std::{io, path::Path, sync::Arc, time::Duration};
 
 pub use report::Report;
+pub(crate) use strength::Handicap;
 
 use crate::{
     chess::{Game, Move},
     eval::nnue::Network,
-    search::{Event, Job, Line, Table, Worker},
+    search::{Event, Job, Line, Noise, Table, Worker},
     sys::{files::FileError, simd::Tier},
     tablebase::Probing,
 };
@@ -43,6 +46,8 @@ pub struct Engine {
     workers: Vec<Worker>,
     /// `None` for the classical evaluation.
     network: Option<Arc<Network>>,
+    /// `None` for full strength.
+    handicap: Option<Handicap>,
     pub(crate) move_overhead: Duration,
     pub(crate) scale_by_material: bool,
     pub(crate) tier: Tier,
@@ -67,6 +72,7 @@ impl Engine {
             table,
             workers: new_workers(network.as_ref(), 1)?,
             network,
+            handicap: None,
             move_overhead: Self::DEFAULT_MOVE_OVERHEAD,
             scale_by_material: true,
             tier: Tier::active(),
@@ -106,6 +112,13 @@ impl Engine {
         Ok(())
     }
 
+    pub(crate) fn set_handicap(&mut self, handicap: Option<Handicap>) {
+        // What was learnt at one strength would spoil another.
+        if std::mem::replace(&mut self.handicap, handicap) != handicap {
+            self.new_game();
+        }
+    }
+
     /// Forgets all earlier searches.
     pub fn new_game(&mut self) {
         self.table.clear();
@@ -136,7 +149,8 @@ impl Engine {
     ) -> Report {
         let mut sent = Vec::new();
         let mut limits = limits.clone();
-        let verdict = self.probing.judge_root(game, &limits.search_moves).filter(|_| limits.lines <= 1);
+        self.handicap.inspect(|handicap| handicap.restrict(&mut limits));
+        let verdict = self.tables().judge_root(game, &limits.search_moves).filter(|_| limits.lines <= 1);
         if let Some(verdict) = &verdict {
             let is_analysis = limits.infinite || limits.mate.is_some();
             limits.search_moves.clone_from(if is_analysis { &verdict.keeping } else { &verdict.best });
@@ -167,9 +181,17 @@ impl Engine {
 
     /// The best line and the nodes searched, without the cost of reports.
     pub(crate) fn search_quietly(&mut self, game: &Game, limits: &Limits) -> (Line, u64) {
-        let control = Control::default();
-        let (job, workers) = self.prepare(game, limits, &control);
+        self.search_quietly_until(game, limits, &Control::default())
+    }
+
+    pub(crate) fn search_quietly_until(&mut self, game: &Game, limits: &Limits, control: &Control) -> (Line, u64) {
+        let (job, workers) = self.prepare(game, limits, control);
         (threads::search(workers, &job, &mut |_| {}).swap_remove(0), job.nodes.into_inner())
+    }
+
+    /// A weak player does not know the tables.
+    fn tables(&self) -> Probing {
+        if self.handicap.is_some() { Probing::NO_TABLES } else { self.probing }
     }
 
     fn prepare<'a>(
@@ -187,13 +209,15 @@ impl Engine {
             tier: self.tier,
             move_overhead: self.move_overhead,
             scale_by_material: self.scale_by_material,
-            probing: self.probing,
+            noise: self.handicap.map_or(Noise::NONE, Handicap::noise),
+            probing: self.tables(),
             root_score: None,
             table_hits: Default::default(),
             nodes: Default::default(),
             finished: Default::default(),
         };
-        (job, &mut self.workers)
+        let threads = if self.handicap.is_some() { 1 } else { self.workers.len() };
+        (job, &mut self.workers[..threads])
     }
 }
 

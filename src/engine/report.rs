@@ -2,6 +2,7 @@
 
 use std::{sync::atomic::Ordering::Relaxed, time::Duration};
 
+use super::normalise;
 use crate::{
     chess::{Move, Outcome},
     eval::Score,
@@ -21,8 +22,10 @@ pub struct Report {
     pub depth: u32,
     /// The furthest ply that a principal variation reached.
     pub selective_depth: u32,
-    /// For the side to move.
+    /// For the side to move. At 100 centipawns, it wins every second game against an equal.
     pub score: Score,
+    /// In thousandths.
+    pub(crate) win_draw_loss: [u32; 3],
     /// An exact mate score comes with its whole line.
     pub bound: Bound,
     /// Legal moves, ending at the latest where the game does. Empty only when there is no legal move.
@@ -70,11 +73,16 @@ impl Report {
             }
             _ => found.bound,
         };
+        let position = job.game.position();
+        let by_tables = job.root_score.filter(|_| found.score.plies_to_mate().is_none());
+        let score = normalise::shown(by_tables.unwrap_or(found.score), position);
+        let is_proven_draw = score == Score::DRAW && (by_tables.is_some() || line.is_empty());
         Self {
             rank,
             depth: found.depth,
             selective_depth: found.selective_depth,
-            score: job.root_score.filter(|_| found.score.plies_to_mate().is_none()).unwrap_or(found.score),
+            score,
+            win_draw_loss: if is_proven_draw { [0, 1000, 0] } else { normalise::win_draw_loss(score, position) },
             table_hits: job.table_hits.load(Relaxed),
             bound,
             line,

@@ -39,7 +39,14 @@ fn nodes(nodes: u64) -> Limits {
 fn every_tier_searches_the_same_tree() {
     for network in [Some(Network::embedded().unwrap()), None] {
         let count = |tier| {
-            bench::run(&mut Engine { tier, ..Engine::with(network.clone(), 2).unwrap() }, 8, |_, _| {}).unwrap().0
+            bench::run(
+                &mut Engine { tier, ..Engine::with(network.clone(), 2).unwrap() },
+                8,
+                &Control::default(),
+                |_, _| {},
+            )
+            .unwrap()
+            .0
         };
         let counts: Vec<u64> = Tier::supported().map(count).collect();
         assert!(counts.iter().all(|&count| count == counts[0] && count > 10_000), "{counts:?}");
@@ -94,6 +101,15 @@ fn it_keeps_its_pieces_when_far_behind() {
     let game = Game::new("rnb1kb1r/pppppppp/5n2/4P3/8/8/PPPP1PPP/RNBQKBNR b KQkq - 0 2".parse().unwrap());
     let best = engine().search_quietly(&game, &Limits { depth: Some(12), ..Limits::default() }).0.moves[0];
     assert!(["f6d5", "f6g8", "f6e4"].contains(&best.to_uci(CastlingStyle::Standard).as_str()), "{best:?}");
+}
+
+#[test]
+fn the_score_keeps_falling_as_material_goes() {
+    let scores = ["rnbqkbnr", "r1bqkbnr", "r1bqk1nr", "rnb1kbnr", "r1b1kbnr", "2b1kbn1", "4k3"].map(|pieces| {
+        let fen = format!("{pieces}/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR b - - 0 1");
+        engine().search_quietly(&Game::new(fen.parse().unwrap()), &nodes(5000)).0.score
+    });
+    assert!(scores.is_sorted_by(|more, less| more > less), "{scores:?}");
 }
 
 #[test]

@@ -8,6 +8,7 @@ pub mod nnue;
 mod score;
 #[cfg(test)]
 mod tests;
+pub mod wdl;
 
 pub use endgame::KNOWN_WIN;
 pub use evaluator::Evaluator;

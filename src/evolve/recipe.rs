@@ -4,6 +4,7 @@ use crate::eval::nnue::Width;
 
 pub const FIRST_POSITIONS: u64 = 1_000_000;
 pub const GATE_NODES: u64 = 5000;
+pub const GATE_RESIGN_SCORE: i32 = 300;
 pub const EPOCHS: u64 = 12;
 pub const BATCH: usize = 4096;
 pub const LEARNING_RATE: f64 = 0.004;

@@ -13,10 +13,10 @@ use super::{
     recipe,
 };
 use crate::{
-    arena::{Adjudication, Contestant, Journal, Match, Pace, Source, Standings},
+    arena::{Adjudication, Contestant, Journal, Match, Pace, Source, Standings, Streak},
     bench, data,
     datagen::{self, Labeller, Openings},
-    engine::Engine,
+    engine::{Control, Engine},
     eval::nnue::Network,
     notation::book,
     sys::random::derive_seed,
@@ -136,7 +136,7 @@ impl Evolution<'_, '_> {
         let rules = Match {
             concurrency: self.settings.threads,
             adjudication: Adjudication {
-                win: Some(Adjudication::USUAL_WIN),
+                win: Some(Streak { centipawns: recipe::GATE_RESIGN_SCORE, ..Adjudication::USUAL_WIN }),
                 draw: Some(Adjudication::USUAL_DRAW),
                 max_moves: None,
             },
@@ -181,7 +181,8 @@ fn nodes_for_equal_time(challenger: &Arc<Network>, best: Option<Arc<Network>>) -
     let speed = |network| -> Result<f64, EvolveError> {
         let mut engine = Engine::with(network, Labeller::USUAL_HASH_MB)?;
         let started = ThreadTime::now();
-        Ok(bench::run(&mut engine, SPEED_TEST_DEPTH, |_, _| {})?.0 as f64 / started.elapsed().as_secs_f64())
+        Ok(bench::run(&mut engine, SPEED_TEST_DEPTH, &Control::default(), |_, _| {})?.0 as f64
+            / started.elapsed().as_secs_f64())
     };
     let ratio = speed(Some(Arc::clone(challenger)))? / speed(best)?;
     Ok((recipe::GATE_NODES as f64 * ratio.min(1.0)) as u64)

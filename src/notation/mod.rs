@@ -4,6 +4,8 @@ pub mod book;
 mod diagram;
 pub mod epd;
 mod fen;
+#[cfg(fuzzing)]
+pub mod fuzz;
 pub mod pgn;
 mod san;
 mod score;

@@ -29,7 +29,7 @@ pub use control::Control;
 pub use limits::{Clock, Limits};
 pub use line::{Bound, Line};
 pub use searcher::Event;
-pub use static_eval::material_scale;
+pub use static_eval::{Noise, material_scale};
 pub use table::Table;
 pub use worker::{Job, Worker};
 

@@ -9,8 +9,30 @@ use super::{
 use crate::{
     chess::{PieceKind, Position},
     eval::{KNOWN_WIN, Score},
-    sys::simd::Simd,
+    sys::{random::split_mix, simd::Simd},
 };
+
+/// An error in the evaluation, for weak play. Within one search, a position always gets the same.
+#[derive(Clone, Copy)]
+pub struct Noise {
+    /// The most centipawns, up or down.
+    pub amplitude: i32,
+    pub seed: u64,
+}
+
+impl Noise {
+    pub const NONE: Self = Self { amplitude: 0, seed: 0 };
+
+    #[inline(always)]
+    fn of(self, position: &Position) -> i32 {
+        if self.amplitude == 0 {
+            return 0;
+        }
+        // The sum of two draws makes small errors more common than large ones.
+        let bits = split_mix(self.seed, position.key().0);
+        (i32::from(bits as i8) + i32::from((bits >> 8) as i8)) * self.amplitude / 256
+    }
+}
 
 /// In 1/1024. A lead counts for more while there are pieces to use it with, so the leader keeps them on.
 #[inline(always)]
@@ -43,7 +65,8 @@ impl<S: Simd> Searcher<'_, S> {
         // In a known win, the adjustments would drown the small steps that lead to the mate.
         if raw_eval.0.abs() < KNOWN_WIN {
             node.correction = self.histories.corrections.get(position, recent);
-            node.eval = Score(raw_eval.0 * scale / 1024 * progress / 256 + node.correction);
+            node.eval =
+                Score(raw_eval.0 * scale / 1024 * progress / 256 + node.correction + self.job.noise.of(position));
         }
         let table_knows_better = node.entry.settles(node.eval) && !node.entry.score.is_decisive();
         node.estimate = if table_knows_better { node.entry.score } else { node.eval };

@@ -9,7 +9,7 @@ use std::{
     time::Duration,
 };
 
-use super::{Control, Event, Limits, Line, Table, history::Histories, line::Variations, searcher::Searcher};
+use super::{Control, Event, Limits, Line, Noise, Table, history::Histories, line::Variations, searcher::Searcher};
 use crate::{
     chess::{Game, Key},
     eval::{Evaluator, Score, nnue::Network},
@@ -30,6 +30,7 @@ pub struct Job<'a> {
     pub move_overhead: Duration,
     /// Off for training data, where the scaling would compound with each generation.
     pub scale_by_material: bool,
+    pub noise: Noise,
     pub probing: Probing,
     /// What the tables say of the root, which overrules every score but a mate.
     pub root_score: Option<Score>,

@@ -31,11 +31,6 @@ impl Interrupt {
         Self(())
     }
 
-    /// Acts as a first signal would, if a command is listening.
-    pub fn request() {
-        NEXT_IS_CAUGHT.store(false, Relaxed);
-    }
-
     /// Breaks once a signal has arrived.
     pub fn flow(&self) -> ControlFlow<()> {
         if NEXT_IS_CAUGHT.load(Relaxed) { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }

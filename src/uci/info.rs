@@ -30,7 +30,7 @@ pub fn error(reason: impl Display) {
     note(format_args!("ERROR {reason}"));
 }
 
-pub fn progress(report: &Report, style: CastlingStyle) {
+pub fn progress(report: &Report, style: CastlingStyle, shows_wdl: bool) {
     let Report { rank, depth, selective_depth, score, nodes, elapsed, hash_permille, table_hits, .. } = report;
     let score = match score.moves_to_mate() {
         Some(moves) => format!("mate {moves}"),
@@ -43,6 +43,10 @@ pub fn progress(report: &Report, style: CastlingStyle) {
     };
     let (speed, millis) = (u128::from(*nodes) * 1_000_000 / elapsed.as_micros().max(1), elapsed.as_millis());
     let mut line = format!("info depth {depth} seldepth {selective_depth} multipv {rank} score {score}{bound}");
+    if shows_wdl {
+        let [win, draw, loss] = report.win_draw_loss;
+        let _ = write!(line, " wdl {win} {draw} {loss}");
+    }
     let _ = write!(line, " nodes {nodes} nps {speed} hashfull {hash_permille} tbhits {table_hits} time {millis}");
     for (index, mv) in report.line.iter().enumerate() {
         let _ = write!(line, "{} {}", if index == 0 { " pv" } else { "" }, mv.to_uci(style));

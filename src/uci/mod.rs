@@ -3,6 +3,8 @@
 //! One thread reads lines and answers what cannot wait (`stop`, `ponderhit`, `isready`). Everything else is queued for
 //! a second thread, which owns the engine. So commands take effect in order, and none can disturb a live search.
 
+#[cfg(fuzzing)]
+pub mod fuzz;
 mod go;
 mod info;
 mod input;
@@ -19,7 +21,7 @@ pub use session::parse_position;
 
 use crate::{
     chess::Position,
-    engine::{Engine, EngineError},
+    engine::{Control, Engine, EngineError},
     eval::nnue::Network,
     notation::CastlingStyle,
     sys::files::FileError,
@@ -34,6 +36,8 @@ pub struct Context {
     pub use_network: bool,
     pub castling_style: CastlingStyle,
     pub threads: usize,
+    /// Stopped by `stop`.
+    pub control: Arc<Control>,
 }
 
 impl Context {
@@ -71,7 +75,7 @@ pub fn run(
     let mut session = session::Session::new()?;
     let mut tasks = tasks.into_iter().peekable();
     // Clients time the handshake, so it comes before the slow work of touching the hash table.
-    if let Some(handshake) = tasks.next_if(|task| matches!(task, reader::Task::Line(line) if line == "uci")) {
+    if let Some(handshake) = tasks.next_if(|task| matches!(task, reader::Task::Line(line, _) if line == "uci")) {
         session.perform(handshake, extension);
     }
     session.engine.set_hash(Engine::DEFAULT_HASH_MB).unwrap_or_else(info::error);

@@ -5,7 +5,7 @@ use std::{error::Error, fmt, path::Path, time::Duration};
 use super::{info, input::split_at_keyword, log, own_book::OwnBook, session::Session};
 use crate::{
     book::Book,
-    engine::Engine,
+    engine::{Engine, Handicap},
     eval::nnue::Network,
     notation::{CastlingStyle, excerpt},
     search::tunables::{self, TUNABLES, Tunable},
@@ -42,6 +42,28 @@ const fn text(name: &'static str, default: &'static str, apply: fn(&mut Session,
     UciOption { name, kind: Kind::Text { default, apply } }
 }
 
+/// The three options that weaken play. `UCI_LimitStrength` overrules `Skill Level`.
+pub struct Strength {
+    is_limited: bool,
+    elo: usize,
+    skill: usize,
+}
+
+impl Strength {
+    pub const FULL: Self = Self { is_limited: false, elo: 1500, skill: Handicap::FULL_SKILL };
+}
+
+fn change_strength(session: &mut Session, change: impl FnOnce(&mut Strength)) -> Applied {
+    change(&mut session.strength);
+    let Strength { is_limited, elo, skill } = session.strength;
+    session.engine.set_handicap(if is_limited {
+        Some(Handicap::of_elo(elo as u32))
+    } else {
+        Handicap::of_skill(skill)
+    });
+    Ok(())
+}
+
 const OPTIONS: &[UciOption] = &[
     spin("Hash", [Engine::DEFAULT_HASH_MB, 1, Engine::MAX_HASH_MB], |session, megabytes| {
         Ok(session.engine.set_hash(megabytes)?)
@@ -73,6 +95,17 @@ const OPTIONS: &[UciOption] = &[
     check("UCI_Chess960", false, |session, enabled| {
         session.castling_style = if enabled { CastlingStyle::Chess960 } else { CastlingStyle::Standard };
         Ok(())
+    }),
+    check("UCI_ShowWDL", false, |session, enabled| {
+        session.shows_wdl = enabled;
+        Ok(())
+    }),
+    check("UCI_LimitStrength", false, |session, enabled| change_strength(session, |it| it.is_limited = enabled)),
+    spin("UCI_Elo", [Strength::FULL.elo, Handicap::MIN_ELO as usize, Handicap::MAX_ELO as usize], |session, elo| {
+        change_strength(session, |it| it.elo = elo)
+    }),
+    spin("Skill Level", [Handicap::FULL_SKILL, 0, Handicap::FULL_SKILL], |session, skill| {
+        change_strength(session, |it| it.skill = skill)
     }),
     text("SyzygyPath", "<empty>", |session, folders| {
         // Clients send every option again before each game.

@@ -13,13 +13,14 @@ use super::{
     input::{self, Input, MAX_LINE_BYTES, first_word},
     log,
 };
-use crate::{engine::Control, sys::interrupt::Interrupt};
+use crate::engine::Control;
 
 /// Work for the thread that owns the engine.
 pub enum Task {
     /// The search holds the only strong reference to its control, and drops it just before `bestmove`.
     Search(Box<Go>, Arc<Control>, Arc<OwedReplies>),
-    Line(String),
+    /// The next `stop` stops the control, which ends a long command.
+    Line(String, Arc<Control>),
     OverlongLine,
 }
 
@@ -51,6 +52,7 @@ struct Pending {
 /// Returns at `quit` or the end of input. The tasks still queued then run to their end.
 pub fn read_commands(mut source: impl BufRead, tasks: Sender<Task>) {
     let mut pending: Vec<Pending> = Vec::new();
+    let mut until_next_stop = Arc::new(Control::default());
     loop {
         let line = match input::read_line(&mut source) {
             Ok(Input::Line(line)) => line,
@@ -67,11 +69,8 @@ pub fn read_commands(mut source: impl BufRead, tasks: Sender<Task>) {
         let (command, arguments) = first_word(&line);
         let task = match command.to_ascii_lowercase().as_str() {
             "quit" => return controls(&pending).for_each(|control| control.stop()),
-            "stop" if pending.is_empty() => {
-                Interrupt::request();
-                continue;
-            }
             "stop" => {
+                std::mem::take(&mut until_next_stop).stop();
                 controls(&pending).for_each(|control| control.stop());
                 // What is stopped ends at once, so `isready` can wait its turn behind it.
                 pending.clear();
@@ -97,7 +96,7 @@ pub fn read_commands(mut source: impl BufRead, tasks: Sender<Task>) {
                 });
                 Task::Search(Box::new(go), control, replies)
             }
-            _ => Task::Line(line),
+            _ => Task::Line(line, Arc::clone(&until_next_stop)),
         };
         if tasks.send(task).is_err() {
             return;

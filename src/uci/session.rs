@@ -7,7 +7,7 @@ use super::{
     go::Go,
     info,
     input::{first_word, split_at_keyword},
-    options,
+    options::{self, Strength},
     own_book::OwnBook,
     reader::Task,
 };
@@ -25,6 +25,8 @@ pub struct Session {
     pub castling_style: CastlingStyle,
     pub threads: usize,
     pub lines: usize,
+    pub shows_wdl: bool,
+    pub strength: Strength,
     pub book: OwnBook,
     pub table_folders: String,
     pub first_error: Option<String>,
@@ -44,6 +46,8 @@ impl Session {
             castling_style: CastlingStyle::Standard,
             threads: 1,
             lines: 1,
+            shows_wdl: false,
+            strength: Strength::FULL,
             book: OwnBook::OFF,
             table_folders: String::new(),
             first_error: None,
@@ -58,8 +62,8 @@ impl Session {
                 replies.settle();
                 self.search(*go, control);
             }
-            Task::Line(line) => {
-                if let Err(error) = self.perform_line(&line, extension) {
+            Task::Line(line, control) => {
+                if let Err(error) = self.perform_line(&line, control, extension) {
                     info::error(&error);
                     self.first_error.get_or_insert(error.to_string());
                 }
@@ -69,7 +73,12 @@ impl Session {
         }
     }
 
-    fn perform_line(&mut self, line: &str, extension: &mut Extension<'_>) -> Result<(), Box<dyn Error>> {
+    fn perform_line(
+        &mut self,
+        line: &str,
+        control: Arc<Control>,
+        extension: &mut Extension<'_>,
+    ) -> Result<(), Box<dyn Error>> {
         let (command, arguments) = first_word(line);
         match command.to_ascii_lowercase().as_str() {
             "uci" => self.identify(),
@@ -81,8 +90,8 @@ impl Session {
                 self.game = Some(parse_position(arguments)?);
             }
             // The reader passes on no `go` but `go perft`, which is the `perft` command.
-            "go" => extension(arguments, &self.context()).unwrap_or(Ok(()))?,
-            _ => extension(line, &self.context()).unwrap_or(Ok(()))?,
+            "go" => extension(arguments, &self.context(control)).unwrap_or(Ok(()))?,
+            _ => extension(line, &self.context(control)).unwrap_or(Ok(()))?,
         }
         Ok(())
     }
@@ -113,17 +122,18 @@ impl Session {
         Ok(())
     }
 
-    fn context(&self) -> Context {
+    fn context(&self, control: Arc<Control>) -> Context {
         Context {
             position: self.game.as_ref().map(|game| game.position().clone()),
             network: Arc::clone(&self.network),
             use_network: self.use_network,
             castling_style: self.castling_style,
             threads: self.threads,
+            control,
         }
     }
 
-    fn search(&mut self, mut go: Go, control: Arc<Control>) {
+    pub fn search(&mut self, mut go: Go, control: Arc<Control>) {
         if !self.has_named_evaluation {
             self.name_evaluation();
         }
@@ -137,7 +147,7 @@ impl Session {
                 game,
                 &limits,
                 &control,
-                |report| info::progress(report, style),
+                |report| info::progress(report, style, self.shows_wdl),
                 on_root_move,
             ))
         } else {

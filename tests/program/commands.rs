@@ -4,7 +4,7 @@ use crate::support::{Scratch, after, failed, project_path, succeeded};
 
 #[test]
 fn every_command_has_help_with_an_example() {
-    let commands = "uci,bench,perft,d,eval,nnuecheck,datagen,genfens,train,export,match,tune,evolve,data,data stats,data verify,data merge,data relabel,data convert";
+    let commands = "uci,bench,perft,d,eval,nnuecheck,datagen,genfens,train,export,match,tune,evolve,completions,man,data,data wdl,data stats,data verify,data merge,data relabel,data convert";
     for command in commands.split(',') {
         assert!(Scratch::new().ok(&format!("{command} --help")).contains("Example:\n"), "{command}");
     }
@@ -83,6 +83,7 @@ fn bad_input_is_one_line_and_damages_nothing() {
         ("export --from bullet games.bin notes.txt", "from bullet"),
         ("data merge games.bin notes.txt", "name it with --out"),
         ("data merge games.bin short.txt --out notes.txt", "short.txt"),
+        ("data wdl empty.bin", "no position"),
         ("data convert bad.epd --out games.bin", "line 1"),
         ("data convert notes.txt --from bullet --out games.bin", "at byte 0"),
         ("match --engine cmd=SELF --nodes 1", "twice"),
@@ -108,6 +109,7 @@ fn self_play_trains_a_net_that_the_engine_loads() {
     let book = project_path("tools/openings8.epd");
     scratch.ok(&format!("datagen threads=2 nodes=200 games=20 out=data/gen1.bin book='{}' weighted=1", book.display()));
     scratch.ok("datagen --eval classical --softnodes 100 --games 20 --out data/gen2.bin");
+    assert!(scratch.ok("data wdl data/gen1.bin").contains("even_chance: ["));
     let output = scratch
         .command("train data=data/gen1.bin,data/gen2.bin hidden=48 epochs=2 max=2000 mirror=0 out=a.nnue")
         .output()
@@ -122,6 +124,19 @@ fn self_play_trains_a_net_that_the_engine_loads() {
     scratch.ok("train data=data/gen1.bin resume=b.nnue hidden=64 epochs=1 out=c.nnue");
     let output = scratch.ok("'setoption name EvalFile value c.nnue' 'go depth 5'");
     assert!(output.contains("c.nnue (width 64, checksum ") && after(&output, "bestmove") != "0000");
+}
+
+#[test]
+fn completions_and_man_pages_know_every_command() {
+    let scratch = Scratch::new();
+    for shell in ["bash", "ZSH", "fish", "powershell"] {
+        assert!(scratch.ok(&format!("completions {shell}")).contains("softnodes"), "{shell}");
+    }
+    assert!(scratch.ok("man").contains("datagen"));
+    scratch.ok("man --out man1");
+    assert!(
+        scratch.text("man1/vaquita.1").contains(".TH") && scratch.text("man1/vaquita-data-merge.1").contains("Example")
+    );
 }
 
 #[test]

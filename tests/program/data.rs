@@ -96,7 +96,7 @@ fn pgn_scores_are_read_as_match_runners_write_them() {
         "[White \"Vaquita-dev\"]\n[FEN \"4k3/8/8/8/8/8/PP6/4K3 w - - 0 50\"]\n\n50. a4 {+1.00/9} Kd7 {-1.00/9} 1-0\n";
     scratch.write("b.pgn", bare);
     scratch.ok("data convert b.pgn b.txt");
-    assert!(matches!(scores("b.txt")[..], [101..200, 100]));
+    assert!(matches!(scores("b.txt")[..], [101..1000, 100]));
 }
 
 #[test]

@@ -1,4 +1,4 @@
-//! Several lines, books and the log.
+//! Several lines, winning chances, weak play, books and the log.
 
 use std::collections::HashSet;
 
@@ -46,6 +46,56 @@ fn multipv_gives_whole_sets_of_distinct_lines_in_order_at_one_depth() {
     }
     let output = engine.search("position startpos moves f2f3 e7e5 g2g4 d8h4 / go depth 5");
     assert!(output.matches("score mate 0").count() == 1 && output.ends_with("bestmove 0000\n"));
+}
+
+#[test]
+fn winning_chances_follow_the_score_and_are_even_at_one_pawn() {
+    let mut engine = Uci::start();
+    engine.send("setoption name UCI_ShowWDL value true / setoption name MultiPV value 40");
+    let mut near_one_pawn = 0;
+    for fen in include_str!("../../src/bench.epd").lines() {
+        for line in
+            engine.search(&format!("position fen {fen} / go depth 3")).lines().filter(|line| line.contains(" cp "))
+        {
+            let chances = line.split(" wdl ").nth(1).unwrap().split(' ').take(3).map(|word| word.parse().unwrap());
+            let [win, draw, loss] = chances.collect::<Vec<i32>>()[..] else { panic!("{line}") };
+            let score: i32 = after(line, " cp ").parse().unwrap();
+            assert!(win + draw + loss == 1000 && (win - loss) * score >= 0, "{line}");
+            assert!(if score >= 100 { win >= 499 } else { win <= 500 }, "{line}");
+            near_one_pawn += i32::from((90..110).contains(&score));
+        }
+    }
+    assert!(near_one_pawn > 0);
+    for (fen, expected) in [
+        ("7k/8/6K1/8/8/8/8/R7 w - -", "mate 1 wdl 1000 0 0 "),
+        ("R6k/8/6K1/8/8/8/8/8 b - -", "mate 0 wdl 0 0 1000 "),
+        ("7k/5Q2/6K1/8/8/8/8/8 b - -", "cp 0 wdl 0 1000 0 "),
+    ] {
+        assert!(engine.search(&format!("position fen {fen} / go depth 3")).contains(expected), "{fen}");
+    }
+}
+
+#[test]
+fn a_weaker_setting_loses_to_a_stronger_one_and_varies_its_play() {
+    let scratch = Scratch::new();
+    for engines in [
+        "'option.Skill Level=2' --engine cmd=SELF 'option.Skill Level=12'",
+        "option.UCI_LimitStrength=true option.UCI_Elo=800 --engine cmd=SELF option.UCI_Elo=800",
+    ] {
+        let report =
+            scratch.ok(&format!("match --engine cmd=SELF {engines} --each option.Hash=1 --nodes 3000 --games 20"));
+        assert!(after(&report, "Losses:").parse::<u32>().unwrap() >= 15, "{report}");
+    }
+    let mut engine = Uci::start();
+    engine.send("setoption name Hash value 1 / setoption name Skill Level value 3");
+    let first_moves: HashSet<String> =
+        (0..30).map(|_| after(&engine.search("ucinewgame / go depth 30"), "bestmove").to_owned()).collect();
+    assert!(first_moves.len() > 3);
+    let full_strength = engine.search("setoption name Skill Level value 20 / go depth 10");
+    assert_eq!(
+        after(&full_strength, " nodes "),
+        after(&Uci::start().search("setoption name Hash value 1 / go depth 10"), " nodes ")
+    );
 }
 
 #[test]

@@ -56,7 +56,26 @@ fn folders_that_cannot_be_used_are_named_and_play_goes_on() {
         assert!(engine.search("position fen 8/8/8/4k3/8/8/8/KR6 w - - 0 1 / go depth 6").contains("tbhits 0 "));
     }
     assert!(engine.exchange("setoption name SyzygyPath value missing").contains("ERROR SyzygyPath: missing"));
+    engine.send_bytes(b"setoption name SyzygyPath value C:\\my tables\\finales \xe9;D:\\tb;\r\n");
+    assert!(engine.exchange("").contains("my tables\\finales \u{fffd}"));
+    assert_eq!(engine.exchange("setoption name SyzygyPath"), "info string Syzygy: 0 files, up to 0 pieces\nreadyok\n");
     scratch.fails("datagen syzygy=missing", "missing");
+}
+
+#[test]
+#[ignore = "needs the public test data"]
+fn a_table_works_without_its_distances_and_is_named_when_cut_short() {
+    let (scratch, table) = (Scratch::new(), fs::read(data_path("syzygy/3-4/KRvK.rtbw")).unwrap());
+    let mut engine = Uci::from(scratch.command(""));
+    for (folder, length, is_whole) in [("finales é", table.len(), true), ("half", table.len() / 2, false)] {
+        fs::create_dir(scratch.path(folder)).unwrap();
+        scratch.write(&format!("{folder}/KRvK.rtbw"), &table[..length]);
+        let folders = std::env::join_paths([folder, ""]).unwrap();
+        let output = engine.exchange(&format!("setoption name SyzygyPath value {}\r", folders.display()));
+        assert!(output.contains(if is_whole { "Syzygy: 1 files" } else { "KRvK.rtbw: is damaged" }), "{output}");
+        let output = engine.search("position fen 8/8/8/4k3/8/8/8/KR6 w - - 0 1 / go depth 10");
+        assert!((after(&output, "tbhits") != "0") == is_whole && after(&output, "bestmove") != "0000", "{output}");
+    }
 }
 
 #[test]

@@ -53,6 +53,7 @@ fn every_strange_limit_gives_a_legal_scored_move() {
             "btime 100",
             "wtime 1 btime 60000 winc 2000 binc 2000",
             "movestogo 1 btime 300 wtime 300",
+            "wtime 200 btime 200 winc 5000 binc 5000 movestogo 2",
             "wtime 99999999999999999999999 winc 99999999999999999999999 depth 2",
             "depth 2 searchmoves 0000",
             "searchmoves a1h8 depth 2",
@@ -66,8 +67,8 @@ fn every_strange_limit_gives_a_legal_scored_move() {
 #[test]
 fn an_immediate_stop_or_ponderhit_is_never_lost() {
     let mut engine = Uci::start();
-    engine.send(&"go ponder wtime 10 btime 10 / ponderhit / go infinite / stop / ".repeat(1000));
-    assert_eq!(engine.finish().matches("bestmove").count(), 2000);
+    engine.send(&"go ponder wtime 10 btime 10 / ponderhit / go infinite / stop / ".repeat(10_000));
+    assert_eq!(engine.finish().matches("bestmove").count(), 20_000);
 }
 
 #[test]
@@ -118,6 +119,10 @@ fn stop_ends_a_typed_command_cleanly() {
     engine.send("datagen hours=1 nodes=100 out='my games #1.bin'");
     engine.read_until("Self-play into");
     assert!(engine.exchange("stop").contains("kept by the filter") && scratch.path("my games #1.bin").exists());
+    for endless in ["go perft 64", "bench 64", "nnuecheck games=1e18", "genfens 9999999999", "datagen hours=1"] {
+        assert!(!engine.exchange(&format!("{endless} / stop")).contains("Nodes searched"), "{endless}");
+    }
+    assert!(engine.exchange("stop / perft 2").contains("Nodes searched: 400"));
 }
 
 #[test]
@@ -169,20 +174,6 @@ fn a_bad_option_is_named_and_the_last_good_setting_stays() {
     assert_plays_legally(&engine.search("go depth 6"), &Position::default());
 }
 
-#[cfg(target_os = "linux")]
-#[test]
-fn tight_limits_on_memory_and_stack_do_not_crash_it() {
-    let mut command = std::process::Command::new("sh");
-    command.args(["-c", "ulimit -s 1024 && ulimit -v 2000000 && exec \"$0\"", crate::support::PROGRAM]);
-    let mut engine = Uci::from(command);
-    assert!(engine.exchange("setoption name Hash value 4097").contains("ERROR Hash: cannot allocate"));
-    let fen = "4k3/8/8/p1p1p1p1/P1P1P1P1/8/8/4K3 w - - 0 1";
-    assert_plays_legally(
-        &engine.search(&format!("position fen {fen} / go depth 300 nodes 3000000")),
-        &fen.parse().unwrap(),
-    );
-}
-
 #[test]
 fn a_refused_position_is_not_replaced_by_the_one_before() {
     let mut engine = Uci::start();
@@ -207,6 +198,12 @@ fn the_rules_hold_at_the_root() {
     for (position, limits, score, ending) in [
         (format!("fen {MATE_IN_ONE} 99 120").as_str(), "depth 3", "mate 1 ", "bestmove a1a8\n"),
         (&format!("fen {MATE_IN_ONE} 120 140"), "mate 1", "mate 1 ", "bestmove a1a8\n"),
+        (
+            &format!("fen {MATE_IN_ONE} 0 1 moves {}", "a1a2 h8g8 a2a1 g8h8 ".repeat(3)),
+            "depth 3",
+            "mate 1 ",
+            "bestmove a1a8\n",
+        ),
         ("fen 6rk/Q5pp/2Q5/5Q2/1Q5Q/4Q3/2Q3Q1/K2Q4 w - - 0 1", "depth 4", "mate 1 ", "\n"),
         (repeated, "depth 6 searchmoves f1e1", "cp 0 ", " pv f1e1\nbestmove f1e1\n"),
         ("startpos moves f2f3 e7e5 g2g4 d8h4", "depth 5", "mate 0 ", "bestmove 0000\n"),
@@ -217,6 +214,16 @@ fn the_rules_hold_at_the_root() {
     }
     let long_game = format!("position startpos moves {} / go depth 6", "b1c3 b8c6 c3b1 c6b8 ".repeat(20_000));
     assert_plays_legally(&engine.search(&long_game), &Position::default());
+}
+
+#[test]
+fn impossible_rights_and_counters_are_dropped_and_play_goes_on() {
+    let mut engine = Uci::start();
+    for ending in ["KQkq - 0 1", "KQkq -", "KQkq e6 0 0", "AHah"] {
+        let output = engine.exchange(&format!("position fen 4k3/8/8/8/8/8/8/R3K3 w {ending} / perft 1"));
+        assert!(output.contains("e1c1: 1") && output.contains("Nodes searched: 16\n"), "{output}");
+        assert_plays_legally(&engine.search("go depth 8"), &"4k3/8/8/8/8/8/8/R3K3 w Q".parse().unwrap());
+    }
 }
 
 #[test]

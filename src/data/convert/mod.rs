@@ -1,6 +1,8 @@
 //! Between viriformat and the other formats of the field. Everything streams, a game at a time.
 
 mod bullet;
+#[cfg(fuzzing)]
+pub mod fuzz;
 mod pgn;
 mod text;
 
@@ -29,7 +31,7 @@ pub struct Conversion {
     pub to: Format,
     /// A format of single positions gets all of a game's, and not only those that training keeps.
     pub keep_all: bool,
-    /// Whether PGN scores are Vaquita's own, scaled by material. `None` goes by the players' names.
+    /// Whether PGN scores are as Vaquita shows them. `None` goes by the players' names.
     pub unscale: Option<bool>,
 }
 

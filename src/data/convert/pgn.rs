@@ -3,9 +3,9 @@
 use crate::{
     chess::Color,
     data::{GameRecord, GameResult, viriformat::MAX_PLIES},
+    engine::normalise,
     eval::Score,
     notation::pgn::{GameError, PgnGame, PgnWriter},
-    search::material_scale,
 };
 
 /// For a move without a score. The training filter drops it as it does a mate.
@@ -25,7 +25,7 @@ pub fn encode(game: &GameRecord) -> String {
 
 /// The game from its first scored move on; `None` if it has no such move or no result.
 ///
-/// In play Vaquita scales its scores by material, which `unscale` undoes. `None` does so for players of that name.
+/// In play Vaquita scales its scores by material and normalises them, which `unscale` undoes. `None` does so for players of that name.
 pub fn decode(game: &PgnGame, unscale: Option<bool>) -> Result<Option<GameRecord>, GameError> {
     let is_vaquita =
         |side: Color| game.tag(&side.to_string()).is_some_and(|name| name.to_ascii_lowercase().starts_with("vaquita"));
@@ -37,8 +37,7 @@ pub fn decode(game: &PgnGame, unscale: Option<bool>) -> Result<Option<GameRecord
     for (mv, comment) in line.moves.into_iter().take(MAX_PLIES) {
         let side = position.side_to_move();
         let score = Score::from_pgn(&String::from_utf8_lossy(&comment)).map(|score| {
-            let undo = is_scaled[side] && !score.is_decisive();
-            if undo { Score::estimate(score.0 * 1024 / material_scale(&position)) } else { score }.flipped_for(side)
+            if is_scaled[side] { normalise::for_training(score, &position) } else { score }.flipped_for(side)
         });
         position.play_unchecked(mv);
         match score {

@@ -4,6 +4,8 @@
 //! once. Each hot function that is not inlined wraps its body in [`Simd::enable`], and whatever it calls is
 //! `#[inline(always)]`, because a callee does not inherit the caller's instruction set.
 
+#[cfg(target_arch = "aarch64")]
+mod neon;
 mod scalar;
 mod tier;
 #[cfg(target_arch = "x86_64")]
@@ -21,7 +23,7 @@ impl Block {
     pub const LEN: usize = 32;
 }
 
-/// The integer operations wrap, and give the same result on every tier.
+/// The integer operations wrap, and give the same total on every tier.
 pub trait Simd: Copy + Send + Sync {
     /// A block in registers.
     type Shorts: Pod;
@@ -35,7 +37,7 @@ pub trait Simd: Copy + Send + Sync {
 
     fn sub(self, left: Self::Shorts, right: Self::Shorts) -> Self::Shorts;
 
-    /// Adds `clamp(value, 0, ceiling)² × weight` to the sums, two neighbouring lanes to each.
+    /// Adds `clamp(value, 0, ceiling)² × weight` to the sums, two lanes to each.
     /// `ceiling × weight` must fit in 16 bits.
     fn add_screlu(self, sums: Self::Sums, values: Self::Shorts, weights: Self::Shorts, ceiling: i16) -> Self::Sums;
 
@@ -77,6 +79,8 @@ macro_rules! dispatch {
             $crate::sys::simd::Tier::Avx2($simd) => $body,
             #[cfg(target_arch = "x86_64")]
             $crate::sys::simd::Tier::Avx512($simd) => $body,
+            #[cfg(target_arch = "aarch64")]
+            $crate::sys::simd::Tier::Neon($simd) => $body,
         }
     };
 }

@@ -2,6 +2,8 @@
 
 use std::sync::LazyLock;
 
+#[cfg(target_arch = "aarch64")]
+use super::neon::Neon;
 use super::scalar::Scalar;
 #[cfg(target_arch = "x86_64")]
 use super::x86::{Avx2, Avx512};
@@ -13,11 +15,13 @@ pub enum Tier {
     Avx2(Avx2),
     #[cfg(target_arch = "x86_64")]
     Avx512(Avx512),
+    #[cfg(target_arch = "aarch64")]
+    Neon(Neon),
 }
 
 #[derive(Clone, Debug, thiserror::Error)]
 pub enum TierError {
-    #[error("VAQUITA_SIMD is `{0}`, but must be scalar, avx2 or avx512")]
+    #[error("VAQUITA_SIMD is `{0}`, but must be scalar, avx2, avx512 or neon")]
     Unknown(String),
     #[error("VAQUITA_SIMD asks for {0}, which this CPU lacks")]
     Unsupported(String),
@@ -27,7 +31,7 @@ static REQUESTED: LazyLock<Result<Tier, TierError>> = LazyLock::new(|| {
     let name = std::env::var_os("VAQUITA_SIMD").unwrap_or_default().to_string_lossy().trim().to_ascii_lowercase();
     match Tier::supported().find(|tier| name.is_empty() || tier.name() == name) {
         Some(tier) => Ok(tier),
-        None if ["avx2", "avx512"].contains(&name.as_str()) => Err(TierError::Unsupported(name)),
+        None if ["avx2", "avx512", "neon"].contains(&name.as_str()) => Err(TierError::Unsupported(name)),
         None => Err(TierError::Unknown(name)),
     }
 });
@@ -40,6 +44,8 @@ impl Tier {
             Avx512::detect().map(Self::Avx512),
             #[cfg(target_arch = "x86_64")]
             Avx2::detect().map(Self::Avx2),
+            #[cfg(target_arch = "aarch64")]
+            Some(Self::Neon(Neon)),
             Some(Self::Scalar(Scalar)),
         ]
         .into_iter()
@@ -63,6 +69,8 @@ impl Tier {
             Self::Avx2(_) => "avx2",
             #[cfg(target_arch = "x86_64")]
             Self::Avx512(_) => "avx512",
+            #[cfg(target_arch = "aarch64")]
+            Self::Neon(_) => "neon",
         }
     }
 }

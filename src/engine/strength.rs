@@ -1,0 +1,63 @@
+//! Playing weakly on purpose: fewer nodes, and an evaluation that misjudges each position a little.
+
+use crate::search::{Limits, Noise};
+
+/// The rating of each level from 0, as `tools/rate_levels.py` measured it.
+const RATINGS: [u32; 20] =
+    [400, 500, 600, 700, 800, 900, 1000, 1100, 1200, 1300, 1400, 1500, 1600, 1700, 1800, 1900, 2000, 2100, 2200, 2300];
+
+const NODES_AT_LEVEL_ZERO: f64 = 12.0;
+const NODE_GROWTH: f64 = 1.5;
+const NOISE_AT_LEVEL_ZERO: f64 = 1500.0;
+const NOISE_DECAY: f64 = 0.84;
+
+/// A level of play below full strength. It may lie between two whole levels.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Handicap {
+    level: f64,
+}
+
+impl Handicap {
+    pub const FULL_SKILL: usize = RATINGS.len();
+    pub const MIN_ELO: u32 = RATINGS[0];
+    pub const MAX_ELO: u32 = RATINGS[RATINGS.len() - 1];
+
+    /// `None` for full strength.
+    pub fn of_skill(level: usize) -> Option<Self> {
+        (level < Self::FULL_SKILL).then_some(Self { level: level as f64 })
+    }
+
+    pub fn of_elo(elo: u32) -> Self {
+        let elo = elo.clamp(Self::MIN_ELO, Self::MAX_ELO);
+        let above = RATINGS.partition_point(|&rating| rating < elo).max(1);
+        let shortfall = f64::from(RATINGS[above] - elo) / f64::from(RATINGS[above] - RATINGS[above - 1]);
+        Self { level: above as f64 - shortfall }
+    }
+
+    /// Each line of several gets the nodes of one.
+    pub(super) fn restrict(self, limits: &mut Limits) {
+        let nodes = (NODES_AT_LEVEL_ZERO * NODE_GROWTH.powf(self.level) * limits.lines.max(1) as f64) as u64;
+        limits.soft_nodes = Some(limits.soft_nodes.map_or(nodes, |wanted| wanted.min(nodes)));
+    }
+
+    /// Different for each search, so that games do not repeat.
+    pub(super) fn noise(self) -> Noise {
+        Noise { amplitude: (NOISE_AT_LEVEL_ZERO * NOISE_DECAY.powf(self.level)) as i32, seed: fastrand::u64(..) }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_higher_rating_is_a_higher_level_and_the_measured_ones_are_whole() {
+        assert!(
+            (Handicap::MIN_ELO..Handicap::MAX_ELO)
+                .all(|elo| Handicap::of_elo(elo).level < Handicap::of_elo(elo + 1).level)
+        );
+        for (level, elo) in RATINGS.into_iter().enumerate() {
+            assert_eq!(Some(Handicap::of_elo(elo)), Handicap::of_skill(level));
+        }
+    }
+}
