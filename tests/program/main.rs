@@ -1,14 +1,18 @@
 //! Tests of the `vaquita` program, as its users run it.
 
+mod clients;
 mod commands;
 mod data;
 #[cfg(unix)]
 mod matches;
 mod options;
 mod public_data;
+#[cfg(target_os = "linux")]
+mod resources;
 mod support;
 #[cfg(unix)]
 mod survival;
 mod tables;
+mod tournament;
 mod tuning;
 mod uci;
