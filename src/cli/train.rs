@@ -12,7 +12,7 @@ use super::{
 };
 use crate::{
     eval::nnue::{Network, Width},
-    train::{self, EpochLog, Event, Outputs, Settings},
+    train::{self, EpochLog, Event, Objective, Outputs, Settings},
     uci::Context,
 };
 
@@ -48,6 +48,9 @@ pub struct Train {
     /// The target: 0 is the search score, 1 the game result
     #[arg(long, default_value_t = 0.3, value_parser = arguments::share)]
     lambda: f64,
+    /// The centipawns that stand for an expected result of 73%
+    #[arg(long, default_value_t = 400, value_parser = value_parser!(u16).range(10..=10_000))]
+    scale: u16,
     /// Train on only the first this many positions [default: all]
     #[arg(long, value_parser = arguments::count)]
     max: Option<u64>,
@@ -82,7 +85,7 @@ impl Train {
             batch: self.batch as usize,
             learning_rate: self.lr,
             weight_decay: self.decay as f32,
-            lambda: self.lambda as f32,
+            objective: Objective { lambda: self.lambda as f32, scale: self.scale.into() },
             threads: self.threads.unwrap_or_else(arguments::all_cores),
             buffer_megabytes: self.buffer,
             seed: self.seed,

@@ -1,6 +1,6 @@
 //! How each generation is played and trained, given how much data there is. `docs/evolve.md` gives the reasons.
 
-use crate::eval::nnue::Width;
+use crate::{eval::nnue::Width, train::Objective};
 
 pub const FIRST_POSITIONS: u64 = 1_000_000;
 pub const GATE_NODES: u64 = 5000;
@@ -8,7 +8,7 @@ pub const GATE_RESIGN_SCORE: i32 = 300;
 pub const EPOCHS: u64 = 12;
 pub const BATCH: usize = 4096;
 pub const LEARNING_RATE: f64 = 0.004;
-pub const LAMBDA: f32 = 0.0;
+pub const OBJECTIVE: Objective = Objective { lambda: 0.0, scale: 400.0 };
 
 /// Each generation adds a third, since a smaller step could not be told from noise at the gate.
 pub fn generation_size(smallest: u64, positions_so_far: u64) -> u64 {

@@ -109,7 +109,7 @@ impl Evolution<'_, '_> {
             batch: recipe::BATCH,
             learning_rate: recipe::LEARNING_RATE,
             weight_decay: recipe::weight_decay(used),
-            lambda: recipe::LAMBDA,
+            objective: recipe::OBJECTIVE,
             threads: self.settings.threads,
             buffer_megabytes: train::USUAL_BUFFER_MB,
             seed: self.seed(),

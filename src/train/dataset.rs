@@ -1,26 +1,28 @@
-//! Training files of any size, served as shuffled examples in bounded memory.
+//! Training files of any size, served as examples in bounded memory.
 //!
 //! The files are indexed once, as short runs of games. Each epoch deals the runs at random into loads that fit the
-//! buffer, and shuffles the positions of each load. So every batch draws on all files, early and late.
+//! buffer, where their positions are shuffled. So every batch draws on all files, early and late.
 
 use std::{
     fs::File,
-    io::{Read, Seek, SeekFrom},
+    io::{self, BufRead, Read, Seek, SeekFrom},
     path::PathBuf,
 };
 
 use rayon::prelude::*;
 
-use super::example::Example;
+use super::example::{Example, Objective};
 use crate::{
-    data::{RawGame, ReadError, Reader},
+    data::{RawGame, ReadError, Reader, Sample},
     sys::{
         files::{FileError, InFile},
+        random::derive_seed,
         simd::{Simd, dispatch},
     },
 };
 
 const RUN_BYTES: u64 = 1 << 15;
+const RUNS_AT_ONCE: usize = 64;
 /// One game in this many is held out for validation, chosen by its contents so that a duplicate cannot leak.
 const HELD_OUT_ONE_IN: u32 = 100;
 const MAX_VALIDATION_EXAMPLES: usize = 1 << 18;
@@ -35,13 +37,20 @@ pub struct Run {
     pub examples: usize,
 }
 
+/// What replaying a run found.
+struct Survey {
+    run: Run,
+    held_out: Vec<Example>,
+    checksum: u32,
+}
+
 pub struct Dataset {
     paths: Vec<PathBuf>,
     runs: Vec<Run>,
-    lambda: f32,
+    objective: Objective,
     pub validation: Vec<Example>,
     /// Of all the games that are used.
-    pub checksum: u32,
+    pub checksum: u64,
     /// Files that end in part of a game, as one does while it is being written. That game is left out.
     pub torn_files: Vec<FileError>,
 }
@@ -52,9 +61,9 @@ fn is_held_out(game: &RawGame<'_>) -> bool {
 
 impl Dataset {
     /// Checks every game, and takes training positions from the files in order until it has `max`.
-    pub fn index(paths: &[PathBuf], max: u64, lambda: f32) -> Result<Self, FileError> {
+    pub fn index(paths: &[PathBuf], max: u64, objective: Objective) -> Result<Self, FileError> {
         let (runs, validation, torn_files) = Default::default();
-        let mut dataset = Self { paths: paths.to_vec(), runs, lambda, validation, checksum: 0, torn_files };
+        let mut dataset = Self { paths: paths.to_vec(), runs, objective, validation, checksum: 0, torn_files };
         let mut wanted = usize::try_from(max).unwrap_or(usize::MAX);
         for (file, path) in paths.iter().enumerate() {
             match dataset.index_file(file, Reader::open(path)?, &mut wanted) {
@@ -65,36 +74,43 @@ impl Dataset {
         Ok(dataset)
     }
 
+    /// Finding where the games end is quick. Replaying them is not, so the threads share that.
     fn index_file(
         &mut self,
         file: usize,
-        mut reader: Reader<impl std::io::BufRead>,
+        mut reader: Reader<impl BufRead>,
         wanted: &mut usize,
     ) -> Result<(), ReadError> {
-        let mut checksum = crc32fast::Hasher::new_with_initial(self.checksum);
-        while *wanted > 0
-            && let Some(game) = reader.next_game()?
-        {
-            let (held_out, mut kept) = (is_held_out(&game), 0);
-            game.replay(|sample| match (sample.is_kept(), held_out) {
-                (true, false) => kept += 1,
-                (true, true) if self.validation.len() < MAX_VALIDATION_EXAMPLES => {
-                    self.validation.push(Example::new(&sample, self.lambda));
+        let mut has_more = Ok(true);
+        while *wanted > 0 && has_more? {
+            let mut runs = Vec::new();
+            has_more = find_runs(file, &mut reader, &mut runs);
+            for survey in runs.into_par_iter().map(|run| self.survey(run)).collect::<Vec<_>>() {
+                let Survey { run, held_out, checksum } = survey?;
+                let examples = run.examples.min(*wanted);
+                self.runs.push(Run { examples, ..run });
+                self.validation.extend(held_out.into_iter().take(MAX_VALIDATION_EXAMPLES - self.validation.len()));
+                self.checksum = derive_seed(self.checksum, checksum.into());
+                *wanted -= examples;
+                if *wanted == 0 {
+                    break;
                 }
-                _ => {}
-            })?;
-            checksum.update(game.bytes);
-            self.checksum = checksum.clone().finalize();
-            let (bytes, examples) = (game.bytes.len() as u64, kept.min(*wanted));
-            *wanted -= examples;
-            match self.runs.last_mut() {
-                Some(run) if run.file == file && run.bytes < RUN_BYTES => {
-                    (run.bytes, run.examples) = (run.bytes + bytes, run.examples + examples);
-                }
-                _ => self.runs.push(Run { file, offset: game.offset, bytes, examples }),
             }
         }
         Ok(())
+    }
+
+    fn survey(&self, mut run: Run) -> Result<Survey, ReadError> {
+        let (bytes, mut held_out) = (self.read_bytes(&run)?, Vec::new());
+        let mut reader = Reader::new(&bytes[..], run.offset);
+        while let Some(game) = reader.next_game()? {
+            if is_held_out(&game) {
+                for_each_kept(&game, |sample| held_out.push(Example::new(sample, self.objective)))?;
+            } else {
+                for_each_kept(&game, |_| run.examples += 1)?;
+            }
+        }
+        Ok(Survey { run, held_out, checksum: crc32fast::hash(&bytes) })
     }
 
     pub fn examples(&self) -> usize {
@@ -122,52 +138,67 @@ impl Dataset {
         self.runs.iter().map(|run| run.examples).max().unwrap_or(0)
     }
 
-    /// Fills `examples`, which must have the load's size, in random order.
-    pub fn load(&self, runs: &[Run], examples: &mut [Example], random: &mut fastrand::Rng) -> Result<(), FileError> {
-        let mut rest = &mut *examples;
-        let parts: Vec<_> = runs.iter().filter_map(|run| Some((run, rest.split_off_mut(..run.examples)?))).collect();
-        parts.into_par_iter().try_for_each(|(run, part)| self.read_run(run, part).in_file(&self.paths[run.file]))?;
-        random.shuffle(examples);
-        Ok(())
+    /// Fills `examples`, which must have the load's size.
+    pub fn load(&self, runs: &[Run], mut examples: &mut [Example]) -> Result<(), FileError> {
+        let parts: Vec<_> =
+            runs.iter().filter_map(|run| Some((run, examples.split_off_mut(..run.examples)?))).collect();
+        parts.into_par_iter().try_for_each(|(run, part)| self.read_run(run, part).in_file(&self.paths[run.file]))
     }
 
-    fn read_run(&self, run: &Run, examples: &mut [Example]) -> Result<(), ReadError> {
+    fn read_bytes(&self, run: &Run) -> io::Result<Vec<u8>> {
         let mut bytes = vec![0; run.bytes as usize];
         let mut file = File::open(&self.paths[run.file])?;
         file.seek(SeekFrom::Start(run.offset))?;
-        file.read_exact(&mut bytes)?;
+        file.read_exact(&mut bytes).map(|()| bytes)
+    }
+
+    fn read_run(&self, run: &Run, examples: &mut [Example]) -> Result<(), ReadError> {
+        let bytes = self.read_bytes(run)?;
         let mut reader = Reader::new(&bytes[..], run.offset);
         let mut slots = examples.iter_mut();
         while let Some(game) = reader.next_game()? {
             if !is_held_out(&game) {
-                dispatch!(|simd| unpack(simd, &game, self.lambda, &mut slots))?;
+                for_each_kept(
+                    &game,
+                    #[inline(always)]
+                    |sample| {
+                        if let Some(slot) = slots.next() {
+                            *slot = Example::new(sample, self.objective);
+                        }
+                    },
+                )?;
             }
         }
         Ok(())
     }
 }
 
-fn unpack(
-    simd: impl Simd,
-    game: &RawGame<'_>,
-    lambda: f32,
-    slots: &mut std::slice::IterMut<'_, Example>,
-) -> Result<(), ReadError> {
-    simd.enable(
+/// Adds the next runs, whose examples are not counted yet, and returns whether the file goes on.
+fn find_runs(file: usize, reader: &mut Reader<impl BufRead>, runs: &mut Vec<Run>) -> Result<bool, ReadError> {
+    while let Some(game) = reader.next_game()? {
+        match runs.last_mut() {
+            Some(run) if run.bytes < RUN_BYTES => run.bytes += game.bytes.len() as u64,
+            _ => runs.push(Run { file, offset: game.offset, bytes: game.bytes.len() as u64, examples: 0 }),
+        }
+        if runs.get(RUNS_AT_ONCE - 1).is_some_and(|last| last.bytes >= RUN_BYTES) {
+            return Ok(true);
+        }
+    }
+    Ok(false)
+}
+
+fn for_each_kept(game: &RawGame<'_>, mut visit: impl FnMut(&Sample<'_>)) -> Result<(), ReadError> {
+    dispatch!(|simd| simd.enable(
         #[inline(always)]
-        || {
-            game.replay(
-                #[inline(always)]
-                |sample| {
-                    if sample.is_kept()
-                        && let Some(slot) = slots.next()
-                    {
-                        *slot = Example::new(&sample, lambda);
-                    }
-                },
-            )
-        },
-    )
+        || game.replay(
+            #[inline(always)]
+            |sample| {
+                if sample.is_kept() {
+                    visit(&sample);
+                }
+            }
+        )
+    ))
 }
 
 pub fn count(runs: &[Run]) -> usize {

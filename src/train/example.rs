@@ -12,6 +12,22 @@ use crate::{
     },
 };
 
+/// What the net should predict.
+#[derive(Clone, Copy, Debug)]
+pub struct Objective {
+    /// The weight of the game's result against the search's score.
+    pub lambda: f32,
+    /// A score stands for the expected result `sigmoid(centipawns / scale)`.
+    pub scale: f32,
+}
+
+impl Objective {
+    /// Turns the net's output into the argument of that sigmoid.
+    pub fn gain(self) -> f32 {
+        f32::from(CENTIPAWN_SCALE) / self.scale
+    }
+}
+
 #[derive(Clone, Copy, Debug, Zeroable)]
 pub struct Example {
     occupied: u64,
@@ -42,16 +58,15 @@ impl Features {
 }
 
 impl Example {
-    /// `lambda` is the weight of the game's result against the search's score.
     #[inline(always)]
-    pub fn new(sample: &Sample<'_>, lambda: f32) -> Self {
+    pub fn new(sample: &Sample<'_>, Objective { lambda, scale }: Objective) -> Self {
         let position = sample.position;
         let us = position.side_to_move();
         let mut pieces = [0; 2];
         for (index, (piece, _)) in position.placements().enumerate() {
             pieces[index / 16 % 2] |= (piece as u64) << (index % 16 * 4);
         }
-        let by_score = sigmoid(sample.white_score.flipped_for(us).centipawns() as f32 / f32::from(CENTIPAWN_SCALE));
+        let by_score = sigmoid(sample.white_score.flipped_for(us).centipawns() as f32 / scale);
         let by_result = f32::from(sample.result.half_points(us)) / 2.0;
         Self {
             occupied: position.occupied().0,

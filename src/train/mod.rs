@@ -3,11 +3,14 @@
 mod checkpoint;
 mod dataset;
 mod example;
+#[cfg(fuzzing)]
+pub mod fuzz;
 mod import;
 mod model;
 mod optimiser;
 mod outputs;
 mod parameters;
+mod piles;
 mod run;
 #[cfg(test)]
 mod tests;
@@ -19,6 +22,7 @@ use std::{
 };
 
 pub use checkpoint::EpochLog;
+pub use example::Objective;
 pub use outputs::Outputs;
 pub use run::{Event, run};
 
@@ -39,8 +43,7 @@ pub struct Settings {
     pub batch: usize,
     pub learning_rate: f64,
     pub weight_decay: f32,
-    /// The weight of the game's result against the search's score.
-    pub lambda: f32,
+    pub objective: Objective,
     pub threads: usize,
     /// For the positions that are shuffled together.
     pub buffer_megabytes: usize,

@@ -102,7 +102,15 @@ pub fn sigmoid(value: f32) -> f32 {
 }
 
 /// The loss of `examples`. With `gradient`, the gradient of its sum is added there.
-pub fn assess(simd: impl Simd, model: &Matrix, examples: &[Example], mut gradient: Option<&mut Matrix>) -> Loss {
+///
+/// The prediction is `sigmoid(gain × output)`.
+pub fn assess(
+    simd: impl Simd,
+    model: &Matrix,
+    gain: f32,
+    examples: &[Example],
+    mut gradient: Option<&mut Matrix>,
+) -> Loss {
     let mut hidden = Matrix::zeroed(2 * GROUP, model.width);
     let (mut features, mut slopes) = (Vec::with_capacity(GROUP), Vec::with_capacity(GROUP));
     simd.enable(
@@ -117,11 +125,11 @@ pub fn assess(simd: impl Simd, model: &Matrix, examples: &[Example], mut gradien
                 }
                 activate(model, &features, &mut hidden);
                 for (index, example) in group.iter().enumerate() {
-                    let predicted = sigmoid(output(simd, model, features[index].bucket, &hidden, index));
+                    let predicted = sigmoid(gain * output(simd, model, features[index].bucket, &hidden, index));
                     let error = predicted - example.target;
                     let (sum, sum_if_level) = (f64::from(error * error), f64::from(example.target - 0.5).powi(2));
                     loss = loss.plus(Loss { sum, sum_if_level, examples: 1 });
-                    slopes.push(2.0 * error * predicted * (1.0 - predicted));
+                    slopes.push(2.0 * gain * error * predicted * (1.0 - predicted));
                 }
                 if let Some(gradient) = &mut gradient {
                     backward(simd, model, &features, &mut hidden, &slopes, gradient);

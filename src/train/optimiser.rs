@@ -1,12 +1,19 @@
 //! AdamW, with a short warm-up and a cosine schedule.
 
+use rayon::prelude::*;
+
 use super::{model::Matrix, parameters::PARAMETER_ROWS};
-use crate::eval::nnue::Width;
+use crate::{
+    eval::nnue::Width,
+    sys::simd::{Simd, dispatch},
+};
 
 const MOMENTUM_DECAY: f32 = 0.9;
 const VARIANCE_DECAY: f32 = 0.999;
 const EPSILON: f32 = 1e-8;
 const FINAL_RATE_SHARE: f64 = 0.01;
+/// The weights that one thread updates at a time.
+const CHUNK: usize = 8192;
 const MAX_WARM_UP_STEPS: u64 = 100;
 /// Moments of weights that see no gradient would otherwise decay into subnormal numbers, which are very slow.
 const NEGLIGIBLE: f32 = 1e-30;
@@ -36,21 +43,53 @@ impl AdamW {
         Self { momentum: Matrix::zeroed(PARAMETER_ROWS, width), variance: Matrix::zeroed(PARAMETER_ROWS, width) }
     }
 
-    /// Applies a gradient that is summed over `examples`, and leaves it zeroed.
-    #[inline(always)]
-    pub fn step(&mut self, weights: &mut Matrix, gradient: &mut Matrix, examples: usize, step: u64, pace: Pace) {
-        let Pace { rate, weight_decay } = pace;
+    /// Applies gradients that together are summed over `examples`, and leaves them zeroed. The threads share the work.
+    pub fn step(&mut self, weights: &mut Matrix, gradients: &mut [Matrix], examples: usize, step: u64, pace: Pace) {
         let unbias = |decay: f32| 1.0 - decay.powf((step + 1) as f32);
-        let stride = rate * unbias(VARIANCE_DECAY).sqrt() / unbias(MOMENTUM_DECAY);
-        let (scale, shrink) = ((examples as f32).recip(), 1.0 - rate * weight_decay);
-        let moments = self.momentum.values_mut().iter_mut().zip(self.variance.values_mut());
-        for ((weight, gradient), (momentum, variance)) in
-            weights.values_mut().iter_mut().zip(gradient.values_mut()).zip(moments)
-        {
-            let slope = std::mem::take(gradient) * scale;
-            *momentum = MOMENTUM_DECAY * *momentum + (1.0 - MOMENTUM_DECAY) * slope + NEGLIGIBLE;
-            *variance = VARIANCE_DECAY * *variance + (1.0 - VARIANCE_DECAY) * slope * slope + NEGLIGIBLE;
-            *weight = *weight * shrink - stride * *momentum / (variance.sqrt() + EPSILON);
-        }
+        let stride = pace.rate * unbias(VARIANCE_DECAY).sqrt() / unbias(MOMENTUM_DECAY);
+        let factors = [(examples as f32).recip(), 1.0 - pace.rate * pace.weight_decay, stride];
+
+        let mut parts: Vec<_> = gradients.iter_mut().map(|gradient| gradient.values_mut().chunks_mut(CHUNK)).collect();
+        let [weights, momentum, variance] =
+            [weights, &mut self.momentum, &mut self.variance].map(|matrix| matrix.values_mut().chunks_mut(CHUNK));
+        let chunks = weights.zip(momentum).zip(variance).map(|((weights, momentum), variance)| Chunk {
+            weights,
+            momentum,
+            variance,
+            gradients: parts.iter_mut().filter_map(Iterator::next).collect(),
+        });
+        chunks.collect::<Vec<_>>().into_par_iter().for_each(|chunk| dispatch!(|simd| chunk.update(simd, factors)));
+    }
+}
+
+/// The same stretch of each matrix.
+struct Chunk<'a> {
+    weights: &'a mut [f32],
+    momentum: &'a mut [f32],
+    variance: &'a mut [f32],
+    gradients: Vec<&'a mut [f32]>,
+}
+
+impl Chunk<'_> {
+    fn update(mut self, simd: impl Simd, [scale, shrink, stride]: [f32; 3]) {
+        let [total, others @ ..] = &mut self.gradients[..] else { return };
+        simd.enable(
+            #[inline(always)]
+            || {
+                for other in others {
+                    for (sum, part) in total.iter_mut().zip(other.iter_mut()) {
+                        *sum += std::mem::take(part);
+                    }
+                }
+                let moments = self.momentum.iter_mut().zip(self.variance);
+                for ((weight, gradient), (momentum, variance)) in self.weights.iter_mut().zip(&mut **total).zip(moments)
+                {
+                    let slope = std::mem::take(gradient) * scale;
+                    *momentum = MOMENTUM_DECAY * *momentum + (1.0 - MOMENTUM_DECAY) * slope + NEGLIGIBLE;
+                    *variance = VARIANCE_DECAY * *variance + (1.0 - VARIANCE_DECAY) * slope * slope + NEGLIGIBLE;
+                    *weight = *weight * shrink - stride * *momentum / (variance.sqrt() + EPSILON);
+                }
+            },
+        );
     }
 }

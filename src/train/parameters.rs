@@ -5,6 +5,8 @@
 
 use std::ops::Range;
 
+use rayon::prelude::*;
+
 use super::model::{BIAS_ROW, FIRST_OUTPUT_ROW, MODEL_ROWS, Matrix, OUTPUT_BIAS_ROW};
 use crate::eval::nnue::{INPUT_SCALE, OUTPUT_SCALE, Weights, Width, features::INPUTS};
 
@@ -94,23 +96,22 @@ impl Parameters {
     }
 
     /// Writes the sums of own and shared rows into `model`, and takes what exceeds the clip from the own rows.
-    #[inline(always)]
     pub fn clip_and_fold(&mut self, model: &mut Matrix) {
         let width = self.0.width().get();
         let (own_rows, shared_rows) = self.0.values_mut().split_at_mut(MODEL_ROWS * width);
         let zeroes = [0.0; Width::MAX];
-        for (row, own) in own_rows.chunks_exact_mut(width).enumerate() {
+        let rows = own_rows.par_chunks_mut(width).zip(model.values_mut().par_chunks_mut(width));
+        rows.enumerate().with_min_len(64).for_each(|(row, (own, sums))| {
             let shared = shared_row(row).map_or(&zeroes[..], |shared| &shared_rows[(shared - MODEL_ROWS) * width..]);
-            for ((own, shared), sum) in own.iter_mut().zip(shared).zip(model.row_mut(row)) {
+            for ((own, shared), sum) in own.iter_mut().zip(shared).zip(sums) {
                 *own = own.max(-CLIP - shared).min(CLIP - shared);
                 *sum = (*own + shared).clamp(-CLIP, CLIP);
             }
-        }
+        });
     }
 }
 
 /// Completes a gradient whose model rows are filled in: a shared row gets the sum of its group.
-#[inline(always)]
 pub fn share_gradient(gradient: &mut Matrix) {
     let width = gradient.width().get();
     let (own_rows, shared_rows) = gradient.values_mut().split_at_mut(MODEL_ROWS * width);

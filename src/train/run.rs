@@ -9,6 +9,7 @@ use super::{
     example::Example,
     optimiser::{Pace, scheduled_rate},
     parameters::Parameters,
+    piles::Piles,
     trainer::Trainer,
 };
 use crate::{
@@ -37,7 +38,8 @@ pub fn run(settings: &Settings, watch: &mut Watch<'_>) -> Result<ControlFlow<()>
     let outputs = Outputs::beside(&settings.out);
     let resumed = settings.resume.as_deref().map(Checkpoint::read_or_dequantise).transpose()?;
     let width = choose_width(settings, resumed.as_ref())?;
-    let dataset = Dataset::index(&settings.data, settings.max_positions, settings.lambda)?;
+    let pool = sys::thread_pool(settings.threads)?;
+    let dataset = pool.install(|| Dataset::index(&settings.data, settings.max_positions, settings.objective))?;
     for torn in &dataset.torn_files {
         let _ = watch(Event::TornFile(torn));
     }
@@ -48,16 +50,16 @@ pub fn run(settings: &Settings, watch: &mut Watch<'_>) -> Result<ControlFlow<()>
 
     let capacity = (settings.buffer_megabytes << 20) / size_of::<Example>();
     let buffer_len = dataset.examples().min(capacity + dataset.largest_run());
+    let mut buffer = LargeSlice::zeroed(buffer_len).map_err(TrainError::Memory)?;
     let mut run = Run {
-        trainer: Trainer::new(first_state(settings, &dataset, width, resumed), settings.threads),
-        buffer: LargeSlice::zeroed(buffer_len).map_err(TrainError::Memory)?,
+        trainer: Trainer::new(first_state(settings, &dataset, width, resumed), settings.objective, settings.threads),
         settings,
         dataset,
         capacity,
         outputs,
         watch,
     };
-    sys::thread_pool(settings.threads)?.install(|| run.train())
+    pool.install(|| run.train(&mut buffer))
 }
 
 fn choose_width(settings: &Settings, resumed: Option<&Checkpoint>) -> Result<Width, TrainError> {
@@ -69,14 +71,15 @@ fn choose_width(settings: &Settings, resumed: Option<&Checkpoint>) -> Result<Wid
 
 fn first_state(settings: &Settings, dataset: &Dataset, width: Width, resumed: Option<Checkpoint>) -> Checkpoint {
     let facts = [
-        dataset.checksum.into(),
+        dataset.checksum,
         dataset.examples() as u64,
         width.get() as u64,
         settings.epochs,
         settings.batch as u64,
         settings.learning_rate.to_bits(),
         settings.weight_decay.to_bits().into(),
-        settings.lambda.to_bits().into(),
+        settings.objective.lambda.to_bits().into(),
+        settings.objective.scale.to_bits().into(),
         settings.buffer_megabytes as u64,
     ];
     let plan = facts.into_iter().fold(settings.seed, derive_seed);
@@ -96,7 +99,6 @@ struct Run<'a, 'w> {
     settings: &'a Settings,
     dataset: Dataset,
     trainer: Trainer,
-    buffer: LargeSlice<Example>,
     capacity: usize,
     outputs: Outputs,
     watch: &'a mut Watch<'w>,
@@ -117,12 +119,12 @@ impl Run<'_, '_> {
         scheduled_rate(self.settings.learning_rate, self.trainer.state.cursor.step, steps)
     }
 
-    fn train(&mut self) -> Result<ControlFlow<()>, TrainError> {
+    fn train(&mut self, buffer: &mut [Example]) -> Result<ControlFlow<()>, TrainError> {
         let continued_at = (self.trainer.state.cursor.step > 0).then(|| self.share_done());
         let (positions, held_out) = (self.dataset.examples(), self.dataset.validation.len());
         let _ = (self.watch)(Event::Started { width: self.trainer.state.width(), positions, held_out, continued_at });
         while self.epochs_finished() < self.settings.epochs {
-            let flow = self.train_epoch()?;
+            let flow = self.train_epoch(buffer)?;
             let (epoch, loss) = (self.epochs_finished() + 1, self.trainer.state.cursor.loss);
             let is_finite = self.trainer.state.parameters.0.values().iter().all(|value| value.is_finite());
             if !is_finite
@@ -146,19 +148,21 @@ impl Run<'_, '_> {
     }
 
     /// The order depends only on the seed and the epoch, so a resumed run can skip what it has seen.
-    fn train_epoch(&mut self) -> Result<ControlFlow<()>, TrainError> {
+    fn train_epoch(&mut self, buffer: &mut [Example]) -> Result<ControlFlow<()>, TrainError> {
         let mut random = fastrand::Rng::with_seed(derive_seed(self.settings.seed, self.epochs_finished()));
         let mut to_skip = self.trainer.state.cursor.loss.examples as usize;
         for load in self.dataset.deal(self.capacity, &mut random) {
             let (size, mut shuffler) = (dataset::count(&load), random.fork());
             let first = to_skip.min(size);
             to_skip -= first;
-            if first < size {
-                self.dataset.load(&load, &mut self.buffer[..size], &mut shuffler)?;
+            if first == size {
+                continue;
             }
+            self.dataset.load(&load, &mut buffer[..size])?;
+            let piles = Piles::shuffled(&mut buffer[..size], self.settings.threads, &mut shuffler);
             for start in (first..size).step_by(self.settings.batch) {
                 let (end, rate) = (size.min(start + self.settings.batch), self.rate());
-                self.trainer.learn(&self.buffer[start..end], Pace { rate, weight_decay: self.settings.weight_decay });
+                self.trainer.learn(&piles.batch(start..end), Pace { rate, weight_decay: self.settings.weight_decay });
                 let done = self.share_done();
                 if (self.watch)(Event::Batch { positions: end - start, done }).is_break() {
                     return Ok(ControlFlow::Break(()));

@@ -18,6 +18,8 @@ use crate::{
     sys::simd::{Tier, dispatch},
 };
 
+const BY_SCORE: Objective = Objective { lambda: 0.0, scale: 400.0 };
+
 /// Random moves, scored by the embedded net.
 fn games(count: usize) -> Vec<GameRecord> {
     let (network, mut random) = (Network::embedded().unwrap(), fastrand::Rng::with_seed(1));
@@ -43,7 +45,7 @@ fn settings(folder: &Path, game_count: usize) -> Settings {
         batch: 500,
         learning_rate: 0.004,
         weight_decay: 0.1,
-        lambda: 0.0,
+        objective: BY_SCORE,
         threads: 2,
         buffer_megabytes: 1,
         seed: 1,
@@ -61,7 +63,7 @@ fn folded(parameters: &Parameters) -> Matrix {
 #[test]
 fn gradients_match_finite_differences() {
     let mut examples = Vec::new();
-    games(1)[0].replay(|sample| examples.push(Example::new(&sample, 0.3)));
+    games(1)[0].replay(|sample| examples.push(Example::new(&sample, Objective { lambda: 0.3, ..BY_SCORE })));
     let mut random = fastrand::Rng::with_seed(1);
     // One whole tile and a remainder.
     let mut parameters = Parameters::random(Width::new(80).unwrap(), &mut random);
@@ -69,7 +71,7 @@ fn gradients_match_finite_differences() {
     parameters.0.row_mut(model::BIAS_ROW).fill_with(|| [-1.0, 0.1, 0.1, 0.1, 2.5][random.usize(..5)]);
     for tier in Tier::supported() {
         let mut gradient = Matrix::zeroed(PARAMETER_ROWS, parameters.0.width());
-        dispatch!(tier, |simd| model::assess(simd, &folded(&parameters), &examples, Some(&mut gradient)));
+        dispatch!(tier, |simd| model::assess(simd, &folded(&parameters), 1.5, &examples, Some(&mut gradient)));
         parameters::share_gradient(&mut gradient);
 
         let mut nonzero = 0;
@@ -78,7 +80,7 @@ fn gradients_match_finite_differences() {
             let [above, below] = [1e-3, -1e-3].map(|nudge| {
                 let mut nudged = parameters.clone();
                 nudged.0.row_mut(row)[column] += nudge;
-                dispatch!(tier, |simd| model::assess(simd, &folded(&nudged), &examples, None)).sum
+                dispatch!(tier, |simd| model::assess(simd, &folded(&nudged), 1.5, &examples, None)).sum
             });
             let (measured, computed) = ((above - below) / 2e-3, f64::from(gradient.row(row)[column]));
             assert!(
@@ -104,7 +106,7 @@ fn training_learns_and_the_quantised_net_is_close_to_the_float_net() {
     let (mut hidden, mut errors, mut sizes) = (Matrix::zeroed(2, model.width()), 0.0, 0.0);
     for game in games(20) {
         game.replay(|sample| {
-            let features = Example::new(&sample, 0.0).features();
+            let features = Example::new(&sample, BY_SCORE).features();
             model::activate(&model, std::slice::from_ref(&features), &mut hidden);
             let float =
                 dispatch!(|simd| model::output(simd, &model, features.bucket, &hidden, 0)) * f32::from(CENTIPAWN_SCALE);
@@ -140,7 +142,7 @@ fn an_interrupted_run_resumes_exactly() {
 #[test]
 fn an_epoch_larger_than_the_buffer_has_every_position_once() {
     let folder = tempfile::tempdir().unwrap();
-    let dataset = Dataset::index(&settings(folder.path(), 500).data, u64::MAX, 0.0).unwrap();
+    let dataset = Dataset::index(&settings(folder.path(), 500).data, u64::MAX, BY_SCORE).unwrap();
     let kept: u64 = games(500).iter().map(GameRecord::kept_positions).sum();
     assert_eq!((dataset.examples() + dataset.validation.len()) as u64, kept);
     assert!(!dataset.validation.is_empty());
@@ -150,8 +152,13 @@ fn an_epoch_larger_than_the_buffer_has_every_position_once() {
         for load in dataset.deal(capacity, &mut random) {
             let mut examples = bytemuck::zeroed_vec::<Example>(dataset::count(&load));
             assert!(examples.len() <= capacity + dataset.largest_run());
-            dataset.load(&load, &mut examples, &mut random).unwrap();
-            targets.extend(examples.iter().map(|example| example.target.to_bits()));
+            dataset.load(&load, &mut examples).unwrap();
+            let size = examples.len();
+            let piles = piles::Piles::shuffled(&mut examples, 3, &mut random);
+            for start in (0..size).step_by(1000) {
+                targets
+                    .extend(piles.batch(start..size.min(start + 1000)).concat().iter().map(|it| it.target.to_bits()));
+            }
         }
         targets
     });
