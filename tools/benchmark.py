@@ -2,7 +2,9 @@
 """Measure Vaquita's speed and footprint against its targets, in one run. Needs Linux, two idle cores and Stockfish."""
 
 import argparse
+import itertools
 import os
+import random
 import re
 import resource
 import shutil
@@ -99,6 +101,28 @@ def handshake_milliseconds(engine: Path) -> float:
         return 1000 * (time.perf_counter() - started)
 
 
+def stop_milliseconds(engine: Path, megabytes: int) -> float:
+    """The 99th percentile, over searches that have run for up to 30 ms."""
+    delays = []
+    with subprocess.Popen([engine], stdin=subprocess.PIPE, stdout=subprocess.PIPE) as process:
+
+        def exchange(lines: str, answer: bytes) -> None:
+            assert process.stdin and process.stdout
+            process.stdin.write(f"{lines}\n".encode())
+            process.stdin.flush()
+            while not process.stdout.readline().startswith(answer):
+                pass
+
+        exchange(f"setoption name Hash value {megabytes}\nisready", b"readyok")
+        for _, fen in zip(range(500), itertools.cycle((ROOT / "src/bench.epd").read_text().splitlines())):
+            exchange(f"position fen {fen}\ngo infinite\nisready", b"readyok")
+            time.sleep(random.uniform(0, 0.03))
+            started = time.perf_counter()
+            exchange("stop", b"bestmove")
+            delays.append(1000 * (time.perf_counter() - started))
+    return statistics.quantiles(delays, n=100)[-1]
+
+
 def referee_share(engine: Path) -> float:
     """The match runner's own CPU time, as a percentage of its own and its engines'."""
     arguments = f"match --engine cmd={engine} --engine cmd={engine} --tc 2+0.02 --games 4 --concurrency 2 --pgn m.pgn"
@@ -127,6 +151,9 @@ def engine_figures(engine: Path, native: Path, stockfish: Path) -> Iterator[Figu
     yield Figure(
         "milliseconds to uciok", statistics.median(handshake_milliseconds(engine) for _ in range(9)), at_most=50
     )
+    for megabytes in (64, 1024):
+        name = f"milliseconds from stop to bestmove, Hash {megabytes}"
+        yield Figure(name, stop_milliseconds(engine, megabytes), at_most=5)
 
 
 def lab_figures(engine: Path) -> Iterator[Figure]:

@@ -1,0 +1,48 @@
+#!/usr/bin/env python3
+"""Rate Vaquita's skill levels: a ladder of matches between them, anchored to Stockfish's UCI_Elo."""
+
+import argparse
+import json
+import math
+import statistics
+import subprocess
+
+LADDER = [0, 2, 4, 6, 8, 10, 12, 14, 16, 19]
+# A limited Stockfish picks its move at a depth that grows with its rating; these depths lie beyond that.
+ANCHOR_DEPTHS = {1350: 4, 1700: 6, 2000: 9}
+
+
+def gain(vaquita: str, level: int, opponent: list[str], games: int) -> float:
+    """The Elo of a level above its opponent."""
+    command = [vaquita, "match", "--engine", f"cmd={vaquita}", f"option.Skill Level={level}", "--engine", *opponent]
+    command += f"--each option.Hash=1 --nodes 1000000 --games {games} --concurrency 2 --json".split()
+    result = json.loads(subprocess.run(command, check=True, capture_output=True).stdout)
+    print(f"level {level} against {opponent[-1]}: {result['elo']:+.0f} +/- {result['elo_error']:.0f}", flush=True)
+    return float(result["elo"])
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("vaquita")
+    parser.add_argument("--stockfish", default="/usr/games/stockfish")
+    parser.add_argument("--games", type=int, default=200, help="for each match")
+    parser.add_argument("--anchors", type=int, nargs=3, default=[7, 10, 12], help="a level near each Stockfish setting")
+    arguments = parser.parse_args()
+
+    ratings = [0.0]
+    for lower, upper in zip(LADDER, LADDER[1:], strict=False):
+        opponent = [f"cmd={arguments.vaquita}", f"option.Skill Level={lower}"]
+        step = gain(arguments.vaquita, upper, opponent, arguments.games) / (upper - lower)
+        ratings += [ratings[lower] + step * (level - lower) for level in range(lower + 1, upper + 1)]
+
+    offsets = []
+    for level, (elo, depth) in zip(arguments.anchors, ANCHOR_DEPTHS.items(), strict=True):
+        opponent = [f"cmd={arguments.stockfish}", f"depth={depth}", "option.UCI_LimitStrength=true"]
+        opponent.append(f"option.UCI_Elo={elo}")
+        offsets.append(elo + gain(arguments.vaquita, level, opponent, arguments.games // 2) - ratings[level])
+    print("Level 0 by each anchor:", [math.floor(offset) for offset in offsets])
+    print("RATINGS:", [10 * round((rating + statistics.mean(offsets)) / 10) for rating in ratings])
+
+
+if __name__ == "__main__":
+    main()
