@@ -2,14 +2,14 @@
 """Rate Vaquita's skill levels: a ladder of matches between them, anchored to Stockfish's UCI_Elo."""
 
 import argparse
+import itertools
 import json
-import math
 import statistics
 import subprocess
 
 LADDER = [0, 2, 4, 6, 8, 10, 12, 14, 16, 19]
-# A limited Stockfish picks its move at a depth that grows with its rating; these depths lie beyond that.
-ANCHOR_DEPTHS = {1350: 4, 1700: 6, 2000: 9}
+# A level, a Stockfish setting near it, and a depth beyond the one at which that setting picks its move.
+ANCHORS = [(7, 1350, 4), (10, 1700, 6)]
 
 
 def gain(vaquita: str, level: int, opponent: list[str], games: int) -> float:
@@ -26,22 +26,22 @@ def main() -> None:
     parser.add_argument("vaquita")
     parser.add_argument("--stockfish", default="/usr/games/stockfish")
     parser.add_argument("--games", type=int, default=200, help="for each match")
-    parser.add_argument("--anchors", type=int, nargs=3, default=[7, 10, 12], help="a level near each Stockfish setting")
     arguments = parser.parse_args()
 
     ratings = [0.0]
-    for lower, upper in zip(LADDER, LADDER[1:], strict=False):
+    for lower, upper in itertools.pairwise(LADDER):
         opponent = [f"cmd={arguments.vaquita}", f"option.Skill Level={lower}"]
         step = gain(arguments.vaquita, upper, opponent, arguments.games) / (upper - lower)
         ratings += [ratings[lower] + step * (level - lower) for level in range(lower + 1, upper + 1)]
 
-    offsets = []
-    for level, (elo, depth) in zip(arguments.anchors, ANCHOR_DEPTHS.items(), strict=True):
+    # Games against itself overstate the steps, so the anchors set their size too.
+    anchored = []
+    for level, elo, depth in ANCHORS:
         opponent = [f"cmd={arguments.stockfish}", f"depth={depth}", "option.UCI_LimitStrength=true"]
         opponent.append(f"option.UCI_Elo={elo}")
-        offsets.append(elo + gain(arguments.vaquita, level, opponent, arguments.games // 2) - ratings[level])
-    print("Level 0 by each anchor:", [math.floor(offset) for offset in offsets])
-    print("RATINGS:", [10 * round((rating + statistics.mean(offsets)) / 10) for rating in ratings])
+        anchored.append(elo + gain(arguments.vaquita, level, opponent, arguments.games // 2))
+    slope, intercept = statistics.linear_regression([ratings[level] for level, _, _ in ANCHORS], anchored)
+    print("RATINGS:", [10 * round((intercept + slope * rating) / 10) for rating in ratings])
 
 
 if __name__ == "__main__":

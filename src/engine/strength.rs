@@ -4,7 +4,7 @@ use crate::search::{Limits, Noise};
 
 /// The rating of each level from 0, as `tools/rate_levels.py` measured it.
 const RATINGS: [u32; 20] =
-    [400, 500, 600, 700, 800, 900, 1000, 1100, 1200, 1300, 1400, 1500, 1600, 1700, 1800, 1900, 2000, 2100, 2200, 2300];
+    [740, 800, 860, 930, 990, 1100, 1220, 1350, 1480, 1620, 1760, 1900, 2040, 2160, 2290, 2390, 2490, 2570, 2640, 2710];
 
 const NODES_AT_LEVEL_ZERO: f64 = 12.0;
 const NODE_GROWTH: f64 = 1.5;
