@@ -14,6 +14,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod analysis;
 mod arena;
 mod bench;
 mod book;
@@ -36,7 +37,13 @@ mod uci;
 /// What the targets in `fuzz/` call.
 #[cfg(fuzzing)]
 pub mod fuzz {
-    pub use crate::{data::fuzz::data, notation::fuzz::fen, train::fuzz::net, uci::fuzz::uci};
+    pub use crate::{
+        analysis::fuzz::{pgn, rows},
+        data::fuzz::data,
+        notation::fuzz::fen,
+        train::fuzz::net,
+        uci::fuzz::uci,
+    };
 }
 
 pub use chess::{Color, Game, IllegalMove, Move, Outcome, Position};

@@ -20,6 +20,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent
 KIWIPETE = "r3k2r/p1ppqpb1/bn2pnp1/3PN3/1p2P3/2N2Q1p/PPPBBPPP/R3K2R w KQkq - 0 1"
 ROUNDS = 5
+GROUPS = ["speed", "footprint", "lab", "analysis"]
 
 
 @dataclass
@@ -132,7 +133,9 @@ def referee_share(engine: Path) -> float:
     return 100 * sum(ticks[:2]) / sum(ticks)
 
 
-def engine_figures(engine: Path, native: Path, stockfish: Path) -> Iterator[Figure]:
+def speed_figures(engine: Path, stockfish: Path) -> Iterator[Figure]:
+    native = build("native", "-C target-cpu=native")
+
     def stockfish_speed() -> float:
         return run(stockfish, "bench").number(r"Nodes/second\s*: (\d+)")
 
@@ -147,6 +150,9 @@ def engine_figures(engine: Path, native: Path, stockfish: Path) -> Iterator[Figu
     yield Figure(
         "bench nodes/s, portable to native", ratio(lambda: bench_speed(engine), lambda: bench_speed(native)), 0.95
     )
+
+
+def footprint_figures(engine: Path) -> Iterator[Figure]:
     yield Figure("resident MB above Hash", run(engine, script="go movetime 1000\n").megabytes() - 64, at_most=32)
     yield Figure(
         "milliseconds to uciok", statistics.median(handshake_milliseconds(engine) for _ in range(9)), at_most=50
@@ -158,7 +164,7 @@ def engine_figures(engine: Path, native: Path, stockfish: Path) -> Iterator[Figu
 
 def lab_figures(engine: Path) -> Iterator[Figure]:
     def datagen_speed() -> float:
-        return run(engine, "datagen threads=2 games=20 out=speed.bin").number(r"(\d+) nps") / 2
+        return run(engine, "datagen threads=2 games=100 out=speed.bin").number(r"(\d+) nps") / 2
 
     yield Figure("datagen nodes/s a core, to bench", ratio(datagen_speed, lambda: bench_speed(engine)), at_least=0.9)
     run(engine, "datagen softnodes=50 games=1500 seed=1 out=small.bin")
@@ -179,22 +185,42 @@ def lab_figures(engine: Path) -> Iterator[Figure]:
         yield Figure(f"{name}, resident MB for ten times the data", large.megabytes(), at_most=bound)
 
 
+def analysis_figures(engine: Path) -> Iterator[Figure]:
+    def analyse(threads: int) -> Run:
+        return run(engine, f"analyse few.pgn out=out.pgn nodes=10000 threads={threads}")
+
+    run(engine, "datagen softnodes=50 games=300 seed=1 out=games.bin")
+    run(engine, "datagen softnodes=50 games=6 seed=2 out=few.bin")
+    for name, inputs in [("few", "few.bin"), ("small", "games.bin"), ("large", "games.bin " * 10)]:
+        run(engine, f"data convert {inputs} out={name}.pgn")
+    alone = analyse(1)
+    share = 100 * alone.number(r"([\d.]+) s of search") / alone.seconds
+    yield Figure("analyse, per cent of the time in search at 10,000 nodes", share, at_least=90)
+    yield Figure("analyse, two threads to one", ratio(lambda: analyse(1).seconds, lambda: analyse(2).seconds), 1.8)
+    small, large = (run(engine, f"analyse {name}.pgn out=out.pgn html=out.html depth=1") for name in ("small", "large"))
+    yield Figure(
+        "analyse, resident memory for ten times the games", large.megabytes() / small.megabytes(), at_most=1.05
+    )
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--stockfish", type=Path, default=shutil.which("stockfish") or "/usr/games/stockfish")
-    parser.add_argument("--only", choices=["engine", "lab"])
+    parser.add_argument("--only", choices=GROUPS, action="append", help="may be repeated")
     arguments = parser.parse_args()
     engine, stockfish = build(".", ""), arguments.stockfish.resolve()
-    groups = (
-        [] if arguments.only == "lab" else [engine_figures(engine, build("native", "-C target-cpu=native"), stockfish)]
-    )
-    groups += [] if arguments.only == "engine" else [lab_figures(engine)]
+    groups = {
+        "speed": speed_figures(engine, stockfish),
+        "footprint": footprint_figures(engine),
+        "lab": lab_figures(engine),
+        "analysis": analysis_figures(engine),
+    }
 
     all_hold = True
     with tempfile.TemporaryDirectory() as scratch:
         os.chdir(scratch)
-        for group in groups:
-            for figure in group:
+        for name in arguments.only or GROUPS:
+            for figure in groups[name]:
                 print(figure, flush=True)
                 all_hold &= figure.holds()
     sys.exit(not all_hold)

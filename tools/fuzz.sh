@@ -9,12 +9,17 @@ shift
 corpus=fuzz/corpus
 if [[ ! -d $corpus ]]; then
   cargo build --quiet --locked
-  mkdir -p $corpus/{uci,fen,net,data,pgn}
+  mkdir -p $corpus/{uci,fen,net,data,pgn,rows}
   target/debug/vaquita datagen games=2 softnodes=20 dfrc=0.5 seed=1 out=$corpus/data/games.bin
   for format in txt pgn data; do
     target/debug/vaquita data convert $corpus/data/games.bin --out $corpus/data/games.$format
   done
-  cp $corpus/data/games.pgn $corpus/pgn
+  printf '%s\r\n' 'A title' '[Event "a \"b\""]' '[Result "*"]' '' '{c} 1.e4! $1 e5 (1...c5 {d} (1... e6)) ; e' \
+    '2. Nf3 -- 3. Bc4 d6 4. 0-0 1/2-1/2' '[FEN "4k3/P7/8/8/8/8/8/4K3 w - - 0 9"]' '9. a8=Q+ Kd7 *' >$corpus/pgn/games
+  target/debug/vaquita analyse $corpus/pgn/games --nodes 100 --out $corpus/pgn/analysed
+  fen='7k/8/6K1/8/8/8/8/R7'
+  printf '%s\n' PuzzleId,FEN,Moves,Rating,Themes "a;$fen b - - 0 1;h8g8 a1a8;\"1,500\";mate short" \
+    "$fen w - - bm Ra8# #1; am a1a2; dm 1; id \"a.1\"; c0 \"Ra8=10, Ra2=1\"; c8 \"10\"; c9 \"a1a8\";" >$corpus/rows/rows
   split --lines=2 src/bench.epd $corpus/fen/
   head --bytes=100 nets/default.nnue >$corpus/net/header
   target/debug/vaquita uci <<<uci | sed -n 's/^option\(.*\) type .* default \([^ ]*\).*/setoption\1 value \2\ngo/p' |

@@ -127,7 +127,7 @@ fn describe(ending: &Ending) -> (&'static str, String) {
             let termination = match fault {
                 Fault::Crashed | Fault::Hung => "abandoned",
                 Fault::Flagged => "time forfeit",
-                Fault::IllegalMove(_) => "rules infraction",
+                Fault::IllegalMove(_) | Fault::NoScore => "rules infraction",
             };
             (termination, format!("{side} {fault}"))
         }

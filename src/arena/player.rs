@@ -112,5 +112,6 @@ fn ask(engine: &RemoteEngine, turn: &Turn<'_>) -> Result<Reply, Fault> {
     let command = format!("position {start}{}{}", if turn.moves.is_empty() { "" } else { " moves" }, turn.moves);
     let answer = engine.search(&command, &go, own_clock.map_or(turn.timeout, |clock| clock.remaining + GRACE))?;
     let mv = position.parse_uci_move(&answer.best_move).map_err(|_| Fault::IllegalMove(answer.best_move))?;
-    Ok(Reply { mv, score: answer.score, depth: answer.depth, time: answer.time })
+    let line = answer.lines.first();
+    Ok(Reply { mv, score: line.map(|line| line.score), depth: line.map_or(0, |line| line.depth), time: answer.time })
 }

@@ -246,6 +246,16 @@ impl Position {
         child
     }
 
+    /// The same, where `None` passes the turn.
+    pub(crate) fn after_move_or_pass(&self, mv: Option<Move>) -> Self {
+        let mut child = self.clone();
+        match mv {
+            Some(mv) => child.play_unchecked(mv),
+            None => child.pass_turn(),
+        }
+        child
+    }
+
     /// Plays a move that is known to be legal.
     #[inline(always)]
     pub(crate) fn play_unchecked(&mut self, mv: Move) {

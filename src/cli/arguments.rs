@@ -84,15 +84,22 @@ impl PositionChoice {
 
     pub fn get(&self, context: &Context) -> Result<Position> {
         let text = [&self.fen[..], &self.words].concat().join(" ");
-        let after_moves = |text: &str| {
-            uci::parse_position(text).map(|game| game.position().clone()).map_err(|error| anyhow::anyhow!("{error}"))
-        };
-        match text.trim_start_matches("fen ") {
-            "" => context.position.clone().context("there is no current position: the last one was refused"),
-            start if start.starts_with("startpos") => after_moves(start),
-            fen if fen.contains(" moves ") => after_moves(&format!("fen {fen}")),
-            fen => epd::parse_position(fen).with_context(|| format!("`{}`", excerpt(fen))),
+        if text.is_empty() {
+            return context.position.clone().context("there is no current position: the last one was refused");
         }
+        position(&text)
+    }
+}
+
+/// A FEN or `startpos`, and perhaps `moves ...`.
+pub fn position(text: &str) -> Result<Position> {
+    let after_moves = |text: &str| {
+        uci::parse_position(text).map(|game| game.position().clone()).map_err(|error| anyhow::anyhow!("{error}"))
+    };
+    match text.trim_start_matches("fen ") {
+        start if start.starts_with("startpos") => after_moves(start),
+        fen if fen.contains(" moves ") => after_moves(&format!("fen {fen}")),
+        fen => epd::parse_position(fen).with_context(|| format!("`{}`", excerpt(fen))),
     }
 }
 

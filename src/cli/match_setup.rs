@@ -147,6 +147,7 @@ pub fn contestant(each: &[String], own: &[String]) -> Result<Contestant> {
         program: pairs.take("cmd")?.context("--engine needs cmd=PATH")?,
         arguments: pairs.take_prefixed("arg").into_iter().map(|(_, argument)| argument).collect(),
         options: pairs.take_prefixed("option."),
+        preferences: Vec::new(),
     };
     let (nodes, depth) = (pairs.take("nodes")?.map(NonZeroU64::get), pairs.take("depth")?.map(NonZeroU32::get));
     let pace = Pace { time: pairs.take("tc")?, nodes, depth };

@@ -1,6 +1,8 @@
 //! The command line: arguments, progress and exit codes.
 
+mod analyse;
 mod arguments;
+mod batch;
 mod console;
 mod data;
 mod datagen;
@@ -11,6 +13,7 @@ mod measure;
 mod pairs;
 mod play_match;
 mod shell;
+mod solve;
 mod stop;
 mod train;
 mod tune;
@@ -49,6 +52,10 @@ enum Command {
     D(inspect::Draw),
     Eval(inspect::Eval),
     Nnuecheck(inspect::NnueCheck),
+    #[command(visible_alias = "analyze")]
+    Analyse(Box<analyse::Analyse>),
+    Puzzles(Box<solve::Puzzles>),
+    Suite(Box<solve::Suite>),
     Datagen(Box<datagen::Datagen>),
     Genfens(datagen::Genfens),
     #[command(subcommand, arg_required_else_help = false)]
@@ -71,6 +78,9 @@ impl Command {
             Self::D(command) => command.run(context),
             Self::Eval(command) => command.run(context),
             Self::Nnuecheck(command) => command.run(context),
+            Self::Analyse(command) => command.run(context),
+            Self::Puzzles(command) => command.run(context),
+            Self::Suite(command) => command.run(context),
             Self::Datagen(command) => command.run(context),
             Self::Genfens(command) => command.run(context),
             Self::Data(command) => command.run(context),
@@ -97,7 +107,13 @@ pub fn main() -> ExitCode {
         Err(cause) => anyhow::Error::from(cause).context("cannot start a thread"),
     };
     console::warn(format_args!("error: {}", describe(&error)));
-    ExitCode::from(if error.is::<words::UsageError>() { 2 } else { 1 })
+    ExitCode::from(if error.is::<words::UsageError>() {
+        2
+    } else if error.is::<batch::PartlyBroken>() {
+        3
+    } else {
+        1
+    })
 }
 
 fn describe(error: &anyhow::Error) -> String {
@@ -133,6 +149,7 @@ fn run_alone(command: Command) -> Result<()> {
         castling_style: CastlingStyle::Standard,
         threads: 1,
         control: Default::default(),
+        is_typed: false,
     })
 }
 

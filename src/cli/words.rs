@@ -53,7 +53,7 @@ fn dash_options(root: &clap::Command, words: Vec<OsString>) -> Vec<OsString> {
             awaits_value = option(name).is_some_and(|it| it.get_num_args().is_none_or(|range| range.min_values() > 0));
         } else if !is_value
             && let Some(key) = text.split_once('=').and_then(|(key, _)| option(key)?.get_long())
-            && !(["engine", "each"].contains(&current) && ENGINE_KEYS.contains(&key))
+            && !(command.get_name() == "match" && ["engine", "each"].contains(&current) && ENGINE_KEYS.contains(&key))
         {
             current = key;
             // After `--key=value` clap takes no further values, so options with several get two words.

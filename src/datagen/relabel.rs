@@ -1,6 +1,6 @@
 //! Scoring old games again with a newer evaluation. Their moves and results stay.
 
-use std::{collections::BTreeMap, ops::ControlFlow, path::Path};
+use std::{ops::ControlFlow, path::Path};
 
 use super::{DatagenError, Labeller};
 use crate::{
@@ -21,20 +21,16 @@ pub fn relabel(
     let mut output = Replacement::begin(out)?;
     let new_worker = || {
         let mut engine = labeller.engine()?;
-        Ok(move |(index, read)| {
+        Ok(move |read| {
             let (mut game, done) = Result::map_err(read, DatagenError::File)?;
             rescore(&mut engine, &labeller.limits, &mut game)?;
-            Ok::<_, DatagenError>((index, game, done))
+            Ok::<_, DatagenError>((game, done))
         })
     };
-    let (mut waiting, mut next_index, mut positions) = (BTreeMap::new(), 0, 0);
-    crew::run(labeller.threads, games.enumerate(), new_worker, |(index, game, done)| {
-        waiting.insert(index, game);
-        while let Some(game) = waiting.remove(&next_index) {
-            output.write(&game.encode())?;
-            positions += game.moves.len() as u64;
-            next_index += 1;
-        }
+    let mut positions = 0;
+    crew::run_in_order(labeller.threads, games, new_worker, |(game, done)| {
+        output.write(&game.encode())?;
+        positions += game.moves.len() as u64;
         progress(done);
         if control.is_stopped() { Err(DatagenError::Stopped) } else { Ok(ControlFlow::Continue(())) }
     })?;

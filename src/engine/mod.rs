@@ -55,6 +55,7 @@ pub struct Engine {
 }
 
 impl Engine {
+    pub(crate) const NAME: &str = concat!("Vaquita ", env!("CARGO_PKG_VERSION"));
     pub(crate) const DEFAULT_HASH_MB: usize = 64;
     pub(crate) const MAX_HASH_MB: usize = 1 << 20;
     pub(crate) const MAX_THREADS: usize = 1024;

@@ -38,7 +38,7 @@ fn read_from(mut source: impl BufRead, path: &Path) -> Result<Vec<Opening>, File
         let mut reader = PgnReader::new(source);
         while let Some(game) = reader.next_game().in_file(path)? {
             let line = game.main_line().in_file(path)?;
-            openings.push(Opening { start: line.start, moves: line.moves.into_iter().map(|(mv, _)| mv).collect() });
+            openings.push(Opening { moves: line.real_moves().map(|(mv, _)| mv).collect(), start: line.start });
         }
     } else {
         let mut rows = epd::Rows::new(source);

@@ -6,6 +6,7 @@ pub mod epd;
 mod fen;
 #[cfg(fuzzing)]
 pub mod fuzz;
+pub mod lines;
 pub mod pgn;
 mod san;
 mod score;
@@ -16,6 +17,9 @@ mod uci_move;
 pub use diagram::Diagram;
 pub use fen::FenError;
 pub use uci_move::{CastlingStyle, MoveError};
+
+/// Past this, a line or game that is too long is taken for a foreign file, and reading does not go on behind it.
+const MAX_SKIPPED_BYTES: u64 = 64 << 20;
 
 /// The start of a piece of input, short and printable enough to quote in a one-line message.
 pub fn excerpt(text: &str) -> String {

@@ -1,7 +1,7 @@
 //! Standard Algebraic Notation: `Nf3`, `exd8=Q+`, `O-O`.
 
 use super::MoveError;
-use crate::chess::{Move, MoveKind, PieceKind, Position};
+use crate::chess::{Color, Move, MoveKind, PieceKind, Position};
 
 impl Position {
     /// A legal move in SAN.
@@ -42,24 +42,56 @@ impl Position {
         }
     }
 
-    /// Reads a legal move in SAN as people write it: `0-0`, `Ng1-f3`, `e8Q`, `Nf3!?` and coordinates also pass.
+    /// A legal line, as `12... Nf6 13. e5 Nd5`.
+    pub(crate) fn to_numbered_san(&self, moves: &[Move]) -> String {
+        let mut position = self.clone();
+        let words = moves.iter().enumerate().map(|(index, &mv)| {
+            let (number, san) = (position.fullmove_number(), position.to_san(mv));
+            position.play_unchecked(mv);
+            match !position.side_to_move() {
+                Color::White => format!("{number}. {san}"),
+                Color::Black if index == 0 => format!("{number}... {san}"),
+                Color::Black => san,
+            }
+        });
+        words.collect::<Vec<_>>().join(" ")
+    }
+
+    /// Reads a legal move in SAN as people write it: `0-0`, `Ng1-f3`, `e8Q`, `nf3!?`, figurines and coordinates also pass.
     pub(crate) fn parse_san(&self, text: &str) -> Result<Move, MoveError> {
-        let bare = text.trim_end_matches("e.p.").trim_end_matches(['+', '#', '!', '?']);
-        let mut moves = self.move_list();
-        match bare.to_ascii_uppercase().replace('0', "O").replace('-', "").as_str() {
-            wing @ ("OO" | "OOO") => {
-                moves.retain(|mv| mv.kind() == MoveKind::Castling && (mv.to() > mv.from()) == (wing == "OO"));
-            }
-            _ => {
-                let letters: String = bare.chars().filter(|letter| !"x:-=()".contains(*letter)).collect();
-                moves.retain(|&mut mv| self.is_described_by(mv, &letters));
-            }
+        let bare = text.trim_end_matches("e.p.").trim_end_matches(|letter: char| !letter.is_ascii_alphanumeric());
+        let letters: String =
+            bare.chars().filter(|letter| !"xX×:-–—=()♙♟".contains(*letter)).map(without_figurine).collect();
+        let mut moves = self.moves_described_by(&letters);
+        if moves.is_empty() {
+            moves.extend(self.parse_uci_move(&letters.to_ascii_lowercase()));
+        }
+        if moves.is_empty()
+            && let Some((first, rest)) = letters.split_at_checked(1)
+        {
+            // In mixed case, `B` is surely a bishop.
+            let may_be_pawn = first != "B" || !rest.contains(|letter: char| letter.is_ascii_lowercase());
+            let firsts =
+                [first.to_ascii_uppercase()].into_iter().chain(may_be_pawn.then(|| first.to_ascii_lowercase()));
+            moves.extend(firsts.flat_map(|first| self.moves_described_by(&(first + &rest.to_ascii_lowercase()))));
+            moves.dedup();
         }
         match moves[..] {
             [mv] => Ok(mv),
-            [] => self.parse_uci_move(bare).map_err(|_| MoveError::new(text, format!("a legal move in {self}"))),
+            [] => Err(MoveError::new(text, format!("a legal move in {self}"))),
             _ => Err(MoveError::new(text, format!("one move but several in {self}"))),
         }
+    }
+
+    fn moves_described_by(&self, letters: &str) -> Vec<Move> {
+        let mut moves = self.legal_moves();
+        match letters.to_ascii_uppercase().replace('0', "O").as_str() {
+            wing @ ("OO" | "OOO") => {
+                moves.retain(|mv| mv.kind() == MoveKind::Castling && (mv.to() > mv.from()) == (wing == "OO"));
+            }
+            _ => moves.retain(|&mv| self.is_described_by(mv, letters)),
+        }
+        moves
     }
 
     /// `letters` is the piece, any part of the origin, the target and the promotion.
@@ -82,4 +114,12 @@ impl Position {
         };
         mv.kind() != MoveKind::Castling && describes() == Some(true)
     }
+}
+
+fn without_figurine(letter: char) -> char {
+    "♔♕♖♗♘♚♛♜♝♞"
+        .chars()
+        .zip("KQRBN".chars().cycle())
+        .find(|&(figurine, _)| figurine == letter)
+        .map_or(letter, |(_, plain)| plain)
 }

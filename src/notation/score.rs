@@ -1,13 +1,22 @@
-//! Scores in PGN comments, as Cute Chess and fastchess write them: `+0.35`, or `-M6` for mated in six plies.
+//! Scores in PGN comments.
 
 use crate::eval::Score;
 
 impl Score {
+    /// As Cute Chess and fastchess write it: `+0.35`, or `-M6` for mated in six plies.
     pub(crate) fn to_pgn(self) -> String {
         let sign = ["-", "", "+"][(self.0.signum() + 1) as usize];
         match self.plies_to_mate() {
             Some(plies) => format!("{sign}M{plies}"),
             None => format!("{sign}{}.{:02}", self.0.abs() / 100, self.0.abs() % 100),
+        }
+    }
+
+    /// As in `[%eval]`: `0.35`, or `#-3` for mated in three moves.
+    pub(crate) fn to_eval(self) -> String {
+        match self.moves_to_mate() {
+            Some(moves) => format!("#{moves}"),
+            None => format!("{:.2}", f64::from(self.shown_centipawns()) / 100.0),
         }
     }
 

@@ -13,8 +13,7 @@ fn games(text: &[u8]) -> Vec<PgnGame> {
 fn moves_of(game: &PgnGame) -> String {
     game.main_line()
         .unwrap()
-        .moves
-        .iter()
+        .real_moves()
         .map(|(mv, _)| mv.to_uci(CastlingStyle::Standard))
         .collect::<Vec<_>>()
         .join(" ")
@@ -53,6 +52,12 @@ fn san_is_read_as_people_write_it() {
         ("exd6e.p.", "e5d6"),
         ("bc3", "b2c3"),
         ("f3g5", "f3g5"),
+        ("F3G5", "f3g5"),
+        ("ng5", "f3g5"),
+        ("♘g5", "f3g5"),
+        ("NBD2", "b1d2"),
+        ("B4", "b2b4"),
+        ("E6", "e5e6"),
     ] {
         assert_eq!(position.parse_san(text).unwrap().to_uci(CastlingStyle::Standard), uci);
     }

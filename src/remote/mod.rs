@@ -9,7 +9,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-use process::Process;
+use process::{Process, number_after};
 
 use crate::{eval::Score, notation::excerpt};
 
@@ -23,6 +23,8 @@ pub struct EngineSpec {
     pub program: PathBuf,
     pub arguments: Vec<String>,
     pub options: Vec<(String, String)>,
+    /// Options to set first, if the engine has them.
+    pub preferences: Vec<(String, String)>,
 }
 
 impl EngineSpec {
@@ -52,6 +54,8 @@ pub enum Fault {
     Flagged,
     #[error("played the illegal move `{0}`")]
     IllegalMove(String),
+    #[error("gave no score")]
+    NoScore,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -76,9 +80,27 @@ enum Cause {
 /// An engine's answer to `go`.
 pub struct Answer {
     pub best_move: String,
-    pub score: Option<Score>,
-    pub depth: u32,
+    /// The last that it reported, best first. There may be none.
+    pub lines: Vec<ReportedLine>,
     pub time: Duration,
+}
+
+pub struct ReportedLine {
+    pub score: Score,
+    pub depth: u32,
+    /// As it wrote them, unchecked.
+    pub moves: String,
+}
+
+impl ReportedLine {
+    fn parse(info: &str) -> Option<Self> {
+        let centipawns = || number_after(info, "cp").map(Score::estimate);
+        Some(Self {
+            score: number_after(info, "mate").map(Score::mate_in_moves).or_else(centipawns)?,
+            depth: number_after(info, "depth").map_or(0, i32::unsigned_abs),
+            moves: info.split_once(" pv ").unwrap_or_default().1.to_owned(),
+        })
+    }
 }
 
 pub struct RemoteEngine {
@@ -110,9 +132,11 @@ impl RemoteEngine {
         })?;
 
         let engine = Self { process, name };
-        for (option, value) in &spec.options {
-            let known = known_options.iter().find(|known| known.eq_ignore_ascii_case(option));
-            engine.set_option(known.ok_or_else(|| Cause::UnknownOption(excerpt(option)))?, value);
+        let known = |option: &str| known_options.iter().find(|known| known.eq_ignore_ascii_case(option));
+        for (option, value) in
+            spec.preferences.iter().filter(|(option, _)| known(option).is_some()).chain(&spec.options)
+        {
+            engine.set_option(known(option).ok_or_else(|| Cause::UnknownOption(excerpt(option)))?, value);
         }
         // An engine that cannot load its net would otherwise play the whole match with another.
         let mut refusal = None;
@@ -137,14 +161,9 @@ impl RemoteEngine {
         let started = Instant::now();
         self.process.send(&format!("{position}\n{go}"));
         let message = self.process.wait_for("bestmove", patience, |_| {})?;
-        let number = |field: &str| {
-            let mut from_field = message.last_info.split_whitespace().skip_while(|&word| word != field);
-            from_field.nth(1)?.parse::<i32>().ok()
-        };
         Ok(Answer {
             best_move: excerpt(message.text.split_whitespace().nth(1).unwrap_or_default()),
-            score: number("mate").map(Score::mate_in_moves).or(number("cp").map(Score::estimate)),
-            depth: number("depth").map_or(0, i32::unsigned_abs),
+            lines: message.last_infos.values().map_while(|info| ReportedLine::parse(info)).collect(),
             time: message.received.saturating_duration_since(started),
         })
     }

@@ -1,6 +1,7 @@
 //! A child process that is spoken to in lines, can be waited for with a deadline, and cannot outlive us.
 
 use std::{
+    collections::BTreeMap,
     io::{self, BufRead, BufReader, Read, Write},
     process::{Child, Command, Stdio},
     thread,
@@ -19,8 +20,8 @@ const QUIT_PATIENCE: Duration = Duration::from_millis(200);
 pub struct Message {
     pub text: String,
     pub received: Instant,
-    /// The last `info` line with a score since the previous message.
-    pub last_info: String,
+    /// The last `info` line with a score for each `multipv`, since the previous message.
+    pub last_infos: BTreeMap<u8, String>,
 }
 
 pub struct Process {
@@ -68,20 +69,22 @@ impl Process {
     }
 }
 
+pub fn number_after(line: &str, field: &str) -> Option<i32> {
+    line.split_whitespace().skip_while(|&word| word != field).nth(1)?.parse().ok()
+}
+
 fn forward(mut source: impl BufRead, messages: &Sender<Message>) -> Option<()> {
-    let (mut bytes, mut last_info) = (Vec::new(), String::new());
+    let (mut bytes, mut last_infos) = (Vec::new(), BTreeMap::new());
     while source.by_ref().take(MAX_LINE_BYTES).read_until(b'\n', &mut bytes).ok()? > 0 {
         let text = String::from_utf8_lossy(&bytes).trim().to_owned();
         bytes.clear();
         if !text.starts_with("info ") || text.starts_with(ERROR_PREFIX) {
             messages
-                .send(Message { text, received: Instant::now(), last_info: std::mem::take(&mut last_info) })
+                .send(Message { text, received: Instant::now(), last_infos: std::mem::take(&mut last_infos) })
                 .ok()?;
-        } else if text.contains(" score ")
-            && !text.starts_with("info string")
-            && (!text.contains(" multipv ") || text.contains(" multipv 1 "))
-        {
-            last_info = text;
+        } else if text.contains(" score ") && !text.starts_with("info string") {
+            let rank = number_after(&text, "multipv").unwrap_or(1);
+            last_infos.extend(u8::try_from(rank.max(1) - 1).map(|index| (index, text)));
         }
     }
     Some(())

@@ -2,7 +2,7 @@
 
 use std::{
     fs::{self, File},
-    io::{self, BufRead, BufReader, BufWriter, Write},
+    io::{self, BufRead, BufReader, BufWriter, Read, Write},
     path::{Path, PathBuf},
 };
 
@@ -31,10 +31,13 @@ impl<T, E: Into<Box<dyn std::error::Error + Send + Sync>>> InFile<T> for Result<
     }
 }
 
-/// Opens a text file. A byte-order mark decides its encoding, and without one the bytes pass through.
+/// A byte-order mark decides the encoding, and without one the bytes pass through.
+pub fn decode_text(bytes: impl Read) -> impl BufRead {
+    BufReader::new(encoding_rs_io::DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(bytes))
+}
+
 pub fn open_text(path: &Path) -> Result<impl BufRead + use<>, FileError> {
-    let file = File::open(path).in_file(path)?;
-    Ok(BufReader::new(encoding_rs_io::DecodeReaderBytesBuilder::new().strip_bom(true).build(file)))
+    File::open(path).map(decode_text).in_file(path)
 }
 
 pub fn has_extension(path: &Path, extension: &str) -> bool {
@@ -43,7 +46,6 @@ pub fn has_extension(path: &Path, extension: &str) -> bool {
 
 /// Reads a whole file, and refuses one that is longer than `limit` bytes.
 pub fn read_bounded(path: &Path, limit: u64) -> Result<Vec<u8>, FileError> {
-    use io::Read;
     let mut bytes = Vec::new();
     File::open(path).and_then(|file| file.take(limit + 1).read_to_end(&mut bytes)).in_file(path)?;
     if bytes.len() as u64 > limit {
@@ -93,9 +95,15 @@ impl Replacement {
     }
 
     pub fn commit(self) -> Result<(), FileError> {
-        let draft = self.draft.into_inner().map_err(io::IntoInnerError::into_error).in_file(&self.path)?;
-        draft.as_file().sync_all().in_file(&self.path)?;
-        draft.persist(&self.path).map(drop).map_err(|failure| failure.error).in_file(&self.path)
+        let path = self.path.clone();
+        self.commit_as(&path)
+    }
+
+    /// Takes the place of another file of the same folder instead.
+    pub fn commit_as(self, path: &Path) -> Result<(), FileError> {
+        let draft = self.draft.into_inner().map_err(io::IntoInnerError::into_error).in_file(path)?;
+        draft.as_file().sync_all().in_file(path)?;
+        draft.persist(path).map(drop).map_err(|failure| failure.error).in_file(path)
     }
 }
 

@@ -3,6 +3,7 @@
 pub mod append;
 pub mod crew;
 pub mod files;
+pub mod input;
 pub mod interrupt;
 pub mod memory;
 pub mod random;

@@ -38,6 +38,8 @@ pub struct Context {
     pub threads: usize,
     /// Stopped by `stop`.
     pub control: Arc<Control>,
+    /// Whether it was typed in UCI mode, where standard input is taken.
+    pub is_typed: bool,
 }
 
 impl Context {

@@ -97,7 +97,7 @@ impl Session {
     }
 
     fn identify(&mut self) {
-        info::send(concat!("id name Vaquita ", env!("CARGO_PKG_VERSION"), "\nid author the Vaquita developers"));
+        info::send(format_args!("id name {}\nid author the Vaquita developers", Engine::NAME));
         options::declarations().for_each(info::send);
         self.name_evaluation();
         info::send("uciok");
@@ -130,6 +130,7 @@ impl Session {
             castling_style: self.castling_style,
             threads: self.threads,
             control,
+            is_typed: true,
         }
     }
 
@@ -172,9 +173,7 @@ pub fn parse_position(arguments: &str) -> Result<Game, Box<dyn Error>> {
     for text in moves.unwrap_or_default().split_whitespace() {
         // Analysis boards let the user pass.
         if text == "0000" && !game.position().in_check() {
-            let mut position = game.position().clone();
-            position.pass_turn();
-            game = Game::new(position);
+            game = Game::new(game.position().after_move_or_pass(None));
         } else {
             game.play(game.position().parse_uci_move(text)?)?;
         }

@@ -129,6 +129,6 @@ fn xboard_plays_a_whole_game_through_polyglot() {
     let name = concat!("Vaquita ", env!("CARGO_PKG_VERSION"));
     let totals = run(&["python3", project_path("tools/replay_pgn.py").to_str().unwrap(), "game.pgn", name]);
     assert!(totals.contains("Games: 1,"), "{totals}");
-    let (pgn, endings) = (scratch.text("game.pgn"), ["mates", "repetition", "fifty", "material", "talemate"]);
+    let (pgn, endings) = (scratch.text("game.pgn"), ["mate", "repetition", "50-move", "fifty"]);
     assert!(endings.iter().any(|ending| pgn.contains(ending)) && !pgn.contains("Forfeit"), "{pgn}");
 }

@@ -4,7 +4,7 @@ use crate::support::{Scratch, after, failed, project_path, succeeded};
 
 #[test]
 fn every_command_has_help_with_an_example() {
-    let commands = "uci,bench,perft,d,eval,nnuecheck,datagen,genfens,train,export,match,tune,evolve,completions,man,data,data wdl,data stats,data verify,data merge,data relabel,data convert";
+    let commands = "uci,bench,perft,d,eval,nnuecheck,analyse,puzzles,suite,datagen,genfens,train,export,match,tune,evolve,completions,man,data,data wdl,data stats,data verify,data merge,data relabel,data convert";
     for command in commands.split(',') {
         assert!(Scratch::new().ok(&format!("{command} --help")).contains("Example:\n"), "{command}");
     }

@@ -1,5 +1,6 @@
 //! Tests of the `vaquita` program, as its users run it.
 
+mod analysis;
 mod clients;
 mod commands;
 mod data;
@@ -7,6 +8,7 @@ mod data;
 mod matches;
 mod options;
 mod public_data;
+mod real_files;
 #[cfg(target_os = "linux")]
 mod resources;
 mod support;

@@ -33,10 +33,10 @@ pub fn decode(game: &PgnGame, unscale: Option<bool>) -> Result<Option<GameRecord
     let line = game.main_line()?;
     let Some(result) = GameResult::from_pgn(game.result()) else { return Ok(None) };
     let mut position = line.start.clone();
-    let mut record = GameRecord { start: line.start, moves: Vec::new(), result };
-    for (mv, comment) in line.moves.into_iter().take(MAX_PLIES) {
+    let mut record = GameRecord { start: line.start.clone(), moves: Vec::new(), result };
+    for (mv, ply) in line.real_moves().take(MAX_PLIES) {
         let side = position.side_to_move();
-        let score = Score::from_pgn(&String::from_utf8_lossy(&comment)).map(|score| {
+        let score = Score::from_pgn(&String::from_utf8_lossy(&game.comments(ply))).map(|score| {
             if is_scaled[side] { normalise::for_training(score, &position) } else { score }.flipped_for(side)
         });
         position.play_unchecked(mv);

@@ -1,98 +1,177 @@
-//! One game of a PGN file, and its main line.
+//! One game of a PGN file as it was written, and its main line.
 
-use std::borrow::Cow;
+use std::{borrow::Cow, ops::Range};
 
+use super::reader::{MAX_GAME_BYTES, MAX_NESTING, MAX_TAGS, result_named};
 use crate::{
     chess::{Move, Position},
-    notation::{FenError, MoveError},
+    notation::{FenError, MoveError, excerpt},
 };
 
+const NULL_MOVES: [&str; 4] = ["--", "Z0", "0000", "@@@@"];
+/// No legal game is longer, even if nobody claims a draw before 75 moves.
+const MAX_PLIES: usize = 20_000;
+
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Token {
-    /// A move, with the line that it stands on.
+pub enum TokenKind {
+    /// With the line that it stands on. The span takes in a number or glyph that is written as part of the word.
     Move(String, u64),
-    Comment(Vec<u8>),
+    MoveNumber,
+    /// `$1`, `!?`, `+-` and the like.
+    Glyph,
+    Comment,
+    /// From `;` or `%` to the end of the line.
+    LineComment,
     VariationStart,
     VariationEnd,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Token {
+    pub kind: TokenKind,
+    /// In the game's text.
+    pub span: Range<usize>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Tag {
+    pub name: String,
+    pub value: Vec<u8>,
+    pub span: Range<usize>,
 }
 
 #[derive(Clone, Debug, Default)]
 pub struct PgnGame {
     /// Where the game starts, counted from 1.
     pub line: u64,
-    pub(super) tags: Vec<(String, Vec<u8>)>,
-    pub(super) tokens: Vec<Token>,
+    /// Every byte since the end of the game before.
+    pub text: Vec<u8>,
+    pub tags: Vec<Tag>,
+    pub tokens: Vec<Token>,
     /// The result that ends the moves. A game that was cut short has none.
     pub terminator: Option<&'static str>,
+    /// Whether the first word could start a game; `None` without a word.
+    pub(super) opens_with_move: Option<bool>,
+    /// What the reader found wrong, with its line.
+    pub(super) flaw: Option<(u64, Flaw)>,
 }
 
-#[derive(Debug, thiserror::Error)]
-pub enum GameError {
-    #[error("line {0}: {1}")]
-    Start(u64, FenError),
-    #[error("line {0}: {1}")]
-    Move(u64, MoveError),
-    #[error("line {0}: the game is of the variant `{1}`, which is neither chess nor Chess960")]
-    Variant(u64, String),
+#[derive(Clone, Debug, thiserror::Error)]
+#[error("line {0}: {1}")]
+pub struct GameError(pub(super) u64, pub(super) Flaw);
+
+#[derive(Clone, Debug, thiserror::Error)]
+pub(super) enum Flaw {
+    #[error(transparent)]
+    Start(FenError),
+    #[error(transparent)]
+    Move(MoveError),
+    #[error("the game is of the variant `{0}`, which is neither chess nor Chess960")]
+    Variant(String),
+    #[error("a comment is not closed")]
+    OpenComment,
+    #[error("a variation is not closed")]
+    OpenVariation,
+    #[error("variations are nested more than {MAX_NESTING} deep")]
+    TooDeep,
+    #[error("the game has more than {MAX_GAME_BYTES} bytes or {MAX_TAGS} tags")]
+    TooLarge,
+    #[error("the game has more than {MAX_PLIES} plies")]
+    TooLong,
 }
 
 pub struct MainLine {
     pub start: Position,
-    /// Legal moves, each with the comments that follow it.
-    pub moves: Vec<(Move, Vec<u8>)>,
+    pub plies: Vec<Ply>,
+}
+
+pub struct Ply {
+    /// Legal, or `None` for a null move.
+    pub mv: Option<Move>,
+    /// The move's token, and all that follow it up to the next ply.
+    pub tokens: Range<usize>,
+}
+
+impl MainLine {
+    /// The plies up to the first null move, after which it is no longer a game.
+    pub fn real_moves(&self) -> impl Iterator<Item = (Move, &Ply)> {
+        self.plies.iter().map_while(|ply| Some((ply.mv?, ply)))
+    }
 }
 
 impl PgnGame {
     /// Names match in any letter case.
+    pub fn tag_bytes(&self, name: &str) -> Option<&[u8]> {
+        self.tags.iter().find(|tag| tag.name.eq_ignore_ascii_case(name)).map(|tag| &tag.value[..])
+    }
+
     pub fn tag(&self, name: &str) -> Option<Cow<'_, str>> {
-        self.tags
-            .iter()
-            .find(|(known, _)| known.eq_ignore_ascii_case(name))
-            .map(|(_, value)| String::from_utf8_lossy(value))
+        self.tag_bytes(name).map(String::from_utf8_lossy)
     }
 
     /// `1-0`, `0-1`, `1/2-1/2` or `*`: from the end of the moves, or else from the tag.
     pub fn result(&self) -> &'static str {
-        let by_tag = || super::reader::result_named(self.tag("Result")?.as_bytes());
+        let by_tag = || result_named(self.tag_bytes("Result")?);
         self.terminator.filter(|&result| result != "*").or_else(by_tag).unwrap_or("*")
     }
 
-    /// Whether this is only text between games, such as a title.
-    pub(super) fn is_stray_text(&self) -> bool {
-        let opens_a_game =
-            |token: &Token| matches!(token, Token::Move(text, _) if Position::default().parse_san(text).is_ok());
-        self.tags.is_empty()
-            && !self.tokens.iter().find(|token| matches!(token, Token::Move(..))).is_some_and(opens_a_game)
+    pub fn bytes_of(&self, token: &Token) -> &[u8] {
+        &self.text[token.span.clone()]
     }
 
-    /// The line ends at a null move, since what follows is no longer a game.
-    pub fn main_line(&self) -> Result<MainLine, GameError> {
+    /// The tokens in `range` that lie outside its variations, with their indices.
+    pub fn outer_tokens(&self, range: Range<usize>) -> impl Iterator<Item = (usize, &Token)> {
+        let mut nesting = 0_u32;
+        range.map(|index| (index, &self.tokens[index])).filter(move |(_, token)| {
+            let step =
+                i32::from(token.kind == TokenKind::VariationStart) - i32::from(token.kind == TokenKind::VariationEnd);
+            nesting = nesting.saturating_add_signed(step);
+            nesting == 0 && step == 0
+        })
+    }
+
+    /// The comments on a ply, without their braces.
+    pub fn comments(&self, ply: &Ply) -> Vec<u8> {
+        let comments = self.outer_tokens(ply.tokens.clone()).filter(|(_, token)| token.kind == TokenKind::Comment);
+        comments.map(|(_, token)| &self.text[token.span.start + 1..token.span.end - 1]).collect::<Vec<_>>().join(&b' ')
+    }
+
+    /// Whether this is only text between games, such as a title.
+    pub fn is_stray_text(&self) -> bool {
+        self.tags.is_empty() && self.opens_with_move != Some(true) && !matches!(self.flaw, Some((_, Flaw::TooLarge)))
+    }
+
+    fn start(&self) -> Result<Position, Flaw> {
         const KNOWN_VARIANTS: [&str; 7] = ["standard", "normal", "classic", "position", "960", "fischer", "frc"];
         if let Some(variant) = self.tag("Variant").map(|name| name.to_ascii_lowercase())
-            && !["", "chess"].contains(&variant.as_str())
+            && !["", "?", "chess"].contains(&variant.as_str())
             && !KNOWN_VARIANTS.iter().any(|known| variant.contains(known))
         {
-            return Err(GameError::Variant(self.line, crate::notation::excerpt(&variant)));
+            return Err(Flaw::Variant(excerpt(&variant)));
         }
-        let start = self.tag("FEN").map_or(Ok(Position::default()), |fen| fen.parse());
-        let mut position = start.map_err(|error| GameError::Start(self.line, error))?;
-        let mut main_line = MainLine { start: position.clone(), moves: Vec::new() };
-        let mut nesting = 0_u32;
-        for token in &self.tokens {
-            match token {
-                Token::VariationStart => nesting += 1,
-                Token::VariationEnd => nesting = nesting.saturating_sub(1),
-                _ if nesting > 0 => {}
-                Token::Comment(text) => {
-                    main_line.moves.last_mut().into_iter().for_each(|(_, comment)| comment.extend(text))
-                }
-                Token::Move(text, _) if ["--", "Z0", "0000"].contains(&text.as_str()) => break,
-                Token::Move(text, line) => {
-                    let mv = position.parse_san(text).map_err(|error| GameError::Move(*line, error))?;
-                    position.play_unchecked(mv);
-                    main_line.moves.push((mv, Vec::new()));
-                }
+        let fen = self.tag("FEN").filter(|fen| !fen.trim().is_empty());
+        fen.map_or(Ok(Position::default()), |fen| fen.parse().map_err(Flaw::Start))
+    }
+
+    /// The line ends early at a null move that leaves a king in check.
+    pub fn main_line(&self) -> Result<MainLine, GameError> {
+        if let Some((line, flaw)) = &self.flaw {
+            return Err(GameError(*line, flaw.clone()));
+        }
+        let mut position = self.start().map_err(|flaw| GameError(self.line, flaw))?;
+        let mut main_line = MainLine { start: position.clone(), plies: Vec::new() };
+        for (index, token) in self.outer_tokens(0..self.tokens.len()) {
+            let TokenKind::Move(text, line) = &token.kind else { continue };
+            main_line.plies.last_mut().into_iter().for_each(|previous| previous.tokens.end = index);
+            let parse = || position.parse_san(text).map_err(|error| GameError(*line, Flaw::Move(error)));
+            let mv = (!NULL_MOVES.contains(&text.as_str())).then(parse).transpose()?;
+            match mv {
+                _ if main_line.plies.len() == MAX_PLIES => return Err(GameError(*line, Flaw::TooLong)),
+                Some(mv) => position.play_unchecked(mv),
+                None if position.in_check() => break,
+                None => position.pass_turn(),
             }
+            main_line.plies.push(Ply { mv, tokens: index..self.tokens.len() });
         }
         Ok(main_line)
     }

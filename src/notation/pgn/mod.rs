@@ -4,6 +4,6 @@ mod game;
 mod reader;
 mod writer;
 
-pub use game::{GameError, PgnGame};
+pub use game::{GameError, MainLine, PgnGame, Ply, Token, TokenKind};
 pub use reader::PgnReader;
-pub use writer::PgnWriter;
+pub use writer::{PgnWriter, tag_pair};

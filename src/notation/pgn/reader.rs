@@ -1,43 +1,59 @@
-//! Splits a stream into games, and each game into tags and tokens.
+//! Splits a stream into games, and each game into tags and tokens. No byte is left out.
 
 use std::io::{self, BufRead};
 
-use super::game::{PgnGame, Token};
+use super::game::{Flaw, GameError, PgnGame, Tag, Token, TokenKind};
+use crate::{chess::Position, notation::MAX_SKIPPED_BYTES};
 
 /// The longest annotated games have a few hundred kilobytes.
-pub const MAX_GAME_BYTES: u64 = 8 << 20;
-const MAX_TAGS: usize = 1000;
+pub const MAX_GAME_BYTES: usize = 8 << 20;
+pub const MAX_TAGS: usize = 1000;
+pub const MAX_NESTING: u32 = 1000;
+/// At the start of a line, this starts a game, whatever was left open before it.
+const FIRST_TAG: &[u8] = b"[Event \"";
 
 #[derive(Debug, thiserror::Error)]
 pub enum PgnError {
-    #[error("line {0}: the game has more than {MAX_GAME_BYTES} bytes or {MAX_TAGS} tags, or a comment is not closed")]
-    TooLarge(u64),
+    #[error(transparent)]
+    TooLarge(#[from] GameError),
     #[error(transparent)]
     Io(#[from] io::Error),
 }
 
 pub struct PgnReader<R> {
     source: R,
+    /// Starts with the current piece, of which `cursor` bytes have been read.
+    buffer: Vec<u8>,
+    cursor: usize,
     offset: u64,
     line: u64,
     previous_byte: u8,
-    game_offset: u64,
-    game_line: u64,
+    /// The line and the offset of a game that was too large, while the rest of it is passed over.
+    oversized: Option<(u64, u64)>,
 }
 
 pub(super) fn result_named(word: &[u8]) -> Option<&'static str> {
-    match word {
-        b"1-0" => Some("1-0"),
-        b"0-1" => Some("0-1"),
-        b"1/2-1/2" | b"1/2" | b"\xBD-\xBD" | b"\xC2\xBD-\xC2\xBD" => Some("1/2-1/2"),
-        b"*" => Some("*"),
+    match &*String::from_utf8_lossy(word)
+        .replace(['–', '—', ':'], "-")
+        .replace(['½', '\u{fffd}'], "1/2")
+        .replace("0.5", "1/2")
+    {
+        "1-0" => Some("1-0"),
+        "0-1" => Some("0-1"),
+        "1/2-1/2" => Some("1/2-1/2"),
+        "1/2" if word.is_ascii() => Some("1/2-1/2"),
+        "*" => Some("*"),
         _ => None,
     }
 }
 
+fn is_line_end(byte: u8) -> bool {
+    matches!(byte, b'\n' | b'\r')
+}
+
 impl<R: BufRead> PgnReader<R> {
     pub fn new(source: R) -> Self {
-        Self { source, offset: 0, line: 1, previous_byte: b'\n', game_offset: 0, game_line: 1 }
+        Self { source, buffer: Vec::new(), cursor: 0, offset: 0, line: 1, previous_byte: b'\n', oversized: None }
     }
 
     /// The bytes read so far, which end with the last game returned.
@@ -45,113 +61,194 @@ impl<R: BufRead> PgnReader<R> {
         self.offset
     }
 
-    /// Text between games is skipped.
+    /// Skips the text between games, and fails at a game that is too large.
     pub fn next_game(&mut self) -> Result<Option<PgnGame>, PgnError> {
-        loop {
-            self.game_offset = self.offset;
-            self.take_while(|byte| byte.is_ascii_whitespace())?;
-            if self.peek()?.is_none() {
-                return Ok(None);
-            }
-            self.game_line = self.line;
-            let game = self.read_game()?;
-            if !game.is_stray_text() {
-                return Ok(Some(game));
+        while let Some(piece) = self.next_piece()? {
+            match piece.flaw {
+                Some((line, Flaw::TooLarge)) => return Err(GameError(line, Flaw::TooLarge).into()),
+                _ if piece.is_stray_text() => {}
+                _ => return Ok(Some(piece)),
             }
         }
+        Ok(None)
     }
 
-    fn read_game(&mut self) -> Result<PgnGame, PgnError> {
-        let mut game = PgnGame { line: self.line, ..PgnGame::default() };
-        let mut nesting = 0_u32;
-        while let Some(byte) = self.peek()? {
-            let starts_line = matches!(self.previous_byte, b'\n' | b'\r');
-            match byte {
-                b'[' if !game.tokens.is_empty() => break,
+    /// A game, sound or not, or text between games. The texts of all pieces together are the input.
+    pub fn next_piece(&mut self) -> Result<Option<PgnGame>, PgnError> {
+        let mut piece = PgnGame::default();
+        if let Some((line, offset)) = self.oversized {
+            if self.offset - offset > MAX_SKIPPED_BYTES {
+                return Err(GameError(line, Flaw::TooLarge).into());
+            }
+            self.skip_until_or_next_game(|_| false)?;
+            self.oversized = self.oversized.filter(|_| self.cursor > MAX_GAME_BYTES);
+        }
+        if self.cursor == 0 {
+            self.skip_while(|byte| byte.is_ascii_whitespace())?;
+            piece.line = self.line;
+            self.read_game(&mut piece)?;
+            if self.cursor > MAX_GAME_BYTES || piece.tags.len() > MAX_TAGS {
+                (piece.flaw, self.oversized) = (Some((piece.line, Flaw::TooLarge)), Some((piece.line, self.offset)));
+            }
+        }
+        piece.text = self.buffer.drain(..std::mem::take(&mut self.cursor)).collect();
+        self.offset += piece.text.len() as u64;
+        Ok(Some(piece).filter(|piece| !piece.text.is_empty()))
+    }
+
+    fn read_game(&mut self, game: &mut PgnGame) -> io::Result<()> {
+        let (mut nesting, mut variation_line, mut has_movetext) = (0_u32, 0, false);
+        while let Some(byte) = self.peek()?.filter(|_| game.tags.len() <= MAX_TAGS) {
+            let (start, line, starts_line) = (self.cursor, self.line, is_line_end(self.previous_byte));
+            let kind = match byte {
+                b'[' if has_movetext || self.starts_game_after_tags(game)? => break,
+                b'1' if starts_line
+                    && game.opens_with_move.is_some()
+                    && game.is_stray_text()
+                    && self.is_ahead(b"1.")? =>
+                {
+                    break;
+                }
                 b'[' => {
-                    self.read_tag(&mut game)?;
-                    // A game without moves ends where the tags of the next begin.
-                    let line = self.line;
-                    self.take_while(|byte| byte.is_ascii_whitespace())?;
-                    if self.line > line + 1
-                        && game.tag("Result").is_some()
-                        && self.source.fill_buf()?.starts_with(b"[Event ")
-                    {
-                        break;
-                    }
+                    game.tags.push(self.read_tag()?);
+                    continue;
+                }
+                _ if byte.is_ascii_whitespace() => {
+                    self.advance();
+                    continue;
                 }
                 b'{' => {
-                    self.advance()?;
-                    game.tokens.push(Token::Comment(self.take_while(|byte| byte != b'}')?));
-                    self.advance()?;
+                    self.skip_until_or_next_game(|byte| byte == b'}')?;
+                    if self.peek()? != Some(b'}') {
+                        game.flaw = Some((line, Flaw::OpenComment));
+                        return Ok(());
+                    }
+                    self.advance();
+                    TokenKind::Comment
                 }
                 b';' | b'%' if byte == b';' || starts_line => {
-                    drop(self.take_while(|byte| !matches!(byte, b'\n' | b'\r'))?)
+                    self.skip_while(|byte| !is_line_end(byte))?;
+                    TokenKind::LineComment
                 }
-                b'(' | b')' => {
-                    self.advance()?;
-                    nesting = nesting.saturating_add_signed(if byte == b'(' { 1 } else { -1 });
-                    game.tokens.push(if byte == b'(' { Token::VariationStart } else { Token::VariationEnd });
+                b'(' => {
+                    self.advance();
+                    variation_line = if nesting == 0 { line } else { variation_line };
+                    nesting += 1;
+                    game.flaw = game.flaw.take().or((nesting > MAX_NESTING).then_some((line, Flaw::TooDeep)));
+                    TokenKind::VariationStart
                 }
-                _ if byte.is_ascii_whitespace() => self.advance()?,
+                b')' => {
+                    self.advance();
+                    nesting = nesting.saturating_sub(1);
+                    TokenKind::VariationEnd
+                }
                 _ => {
-                    let word = self.take_while(|byte| !byte.is_ascii_whitespace() && !b"{()[;".contains(&byte))?;
-                    match result_named(&word) {
-                        Some(result) if nesting == 0 => return Ok(PgnGame { terminator: Some(result), ..game }),
-                        Some(_) => {}
-                        None => game.tokens.extend(move_in(&word).map(|text| Token::Move(text, self.line))),
+                    self.skip_while(|byte| !byte.is_ascii_whitespace() && !b"{()[;".contains(&byte))?;
+                    let word = &self.buffer[start..self.cursor];
+                    match result_named(word) {
+                        Some(result) if nesting == 0 => {
+                            game.terminator = Some(result);
+                            break;
+                        }
+                        Some(_) => TokenKind::Glyph,
+                        None => classify(word, line),
                     }
                 }
+            };
+            game.opens_with_move = game.opens_with_move.or_else(|| opens_game(&kind, &self.buffer[start..self.cursor]));
+            has_movetext |= !matches!(kind, TokenKind::LineComment | TokenKind::Glyph);
+            // A broken game is only passed on, so its tokens would be a waste of memory.
+            if game.flaw.is_none() {
+                game.tokens.push(Token { kind, span: start..self.cursor });
             }
         }
-        Ok(game)
+        game.flaw = game.flaw.take().or((nesting > 0).then_some((variation_line, Flaw::OpenVariation)));
+        Ok(())
     }
 
-    fn read_tag(&mut self, game: &mut PgnGame) -> Result<(), PgnError> {
-        if game.tags.len() >= MAX_TAGS {
-            return Err(PgnError::TooLarge(self.game_line));
-        }
-        self.advance()?;
-        let name = self.take_while(|byte| !b"\"]\r\n".contains(&byte))?;
+    /// A game without moves ends where the tags of the next begin.
+    fn starts_game_after_tags(&mut self, game: &PgnGame) -> io::Result<bool> {
+        Ok(self.is_ahead(FIRST_TAG)? && game.tag("Event").is_some())
+    }
+
+    fn read_tag(&mut self) -> io::Result<Tag> {
+        let start = self.cursor;
+        self.skip_while(|byte| !b"\"]\r\n".contains(&byte))?;
+        let name = String::from_utf8_lossy(self.buffer[start + 1..self.cursor].trim_ascii()).into_owned();
         // Quotes inside a value are often not escaped, so only a quote and then a bracket end it.
-        let (mut quotes, mut is_escaped, mut after_quote) = (0, false, false);
-        let quoted = self.take_while(|byte| {
-            let ends = matches!(byte, b'\n' | b'\r') || byte == b']' && (quotes == 0 || quotes > 1 && after_quote);
+        let (value_start, mut quotes, mut is_escaped, mut after_quote) = (self.cursor, 0, false, false);
+        self.skip_while(|byte| {
+            let ends = is_line_end(byte) || byte == b']' && (quotes == 0 || quotes > 1 && after_quote);
             let is_quote = byte == b'"' && !is_escaped;
             quotes += u32::from(is_quote);
             after_quote = is_quote || after_quote && byte == b' ';
             is_escaped = byte == b'\\' && !is_escaped;
             !ends
         })?;
-        self.advance()?;
-        let quoted = quoted.trim_ascii();
+        let quoted = self.buffer[value_start..self.cursor].trim_ascii();
         let inner = quoted.strip_prefix(b"\"").unwrap_or(quoted);
         let value = unescape(inner.strip_suffix(b"\"").unwrap_or(inner));
-        game.tags.push((String::from_utf8_lossy(name.trim_ascii()).into_owned(), value));
+        if self.peek()? == Some(b']') {
+            self.advance();
+        }
+        Ok(Tag { name, value, span: start..self.cursor })
+    }
+
+    /// Up to `wanted` bytes from the cursor.
+    fn ahead(&mut self, wanted: usize) -> io::Result<&[u8]> {
+        while self.buffer.len() < self.cursor + wanted {
+            let available = self.source.fill_buf()?;
+            let taken = available.len().min(4096);
+            if taken == 0 {
+                break;
+            }
+            self.buffer.extend(&available[..taken]);
+            self.source.consume(taken);
+        }
+        Ok(&self.buffer[self.cursor..])
+    }
+
+    fn is_ahead(&mut self, text: &[u8]) -> io::Result<bool> {
+        Ok(self.ahead(text.len())?.starts_with(text))
+    }
+
+    /// `None` at the end of the input, and once the piece has grown too large.
+    fn peek(&mut self) -> io::Result<Option<u8>> {
+        Ok(if self.cursor > MAX_GAME_BYTES { None } else { self.ahead(1)?.first().copied() })
+    }
+
+    /// Passes the byte that `peek` gave.
+    fn advance(&mut self) {
+        let byte = self.buffer[self.cursor];
+        self.line += u64::from(byte == b'\r' || byte == b'\n' && self.previous_byte != b'\r');
+        (self.previous_byte, self.cursor) = (byte, self.cursor + 1);
+    }
+
+    fn skip_while(&mut self, mut wanted: impl FnMut(u8) -> bool) -> io::Result<()> {
+        while self.peek()?.is_some_and(&mut wanted) {
+            self.advance();
+        }
         Ok(())
     }
 
-    fn peek(&mut self) -> io::Result<Option<u8>> {
-        Ok(self.source.fill_buf()?.first().copied())
-    }
-
-    fn advance(&mut self) -> Result<(), PgnError> {
-        if let Some(byte) = self.peek()? {
-            self.source.consume(1);
-            self.offset += 1;
-            self.line += u64::from(byte == b'\r' || byte == b'\n' && self.previous_byte != b'\r');
-            self.previous_byte = byte;
+    fn skip_until_or_next_game(&mut self, is_end: impl Fn(u8) -> bool) -> io::Result<()> {
+        while let Some(byte) = self.peek()?
+            && !is_end(byte)
+            && !(byte == b'[' && is_line_end(self.previous_byte) && self.is_ahead(FIRST_TAG)?)
+        {
+            self.advance();
         }
-        if self.offset - self.game_offset > MAX_GAME_BYTES { Err(PgnError::TooLarge(self.game_line)) } else { Ok(()) }
+        Ok(())
     }
+}
 
-    fn take_while(&mut self, mut wanted: impl FnMut(u8) -> bool) -> Result<Vec<u8>, PgnError> {
-        let mut bytes = Vec::new();
-        while let Some(byte) = self.peek()?.filter(|&byte| wanted(byte)) {
-            bytes.push(byte);
-            self.advance()?;
-        }
-        Ok(bytes)
+/// Tells the first word of a game from that of a title. `None` for what is no word.
+fn opens_game(kind: &TokenKind, word: &[u8]) -> Option<bool> {
+    let is_move_one = word == b"1" || word.starts_with(b"1.");
+    match kind {
+        TokenKind::MoveNumber => Some(is_move_one),
+        TokenKind::Move(text, _) => Some(is_move_one || Position::default().parse_san(text).is_ok()),
+        _ => None,
     }
 }
 
@@ -164,14 +261,20 @@ fn unescape(mut rest: &[u8]) -> Vec<u8> {
     value
 }
 
-/// The move in a word such as `12...Nf6$1`, if it has one: move numbers and glyphs have no square or castling.
-fn move_in(word: &[u8]) -> Option<String> {
+/// A word such as `12...Nf6$1` is a move if it has a square or castling, which numbers and glyphs lack.
+fn classify(word: &[u8], line: u64) -> TokenKind {
     let word = String::from_utf8_lossy(word);
-    let word = word.split('$').next()?;
+    let word = word.split('$').next().unwrap_or_default();
     let after_digits = word.trim_start_matches(|letter: char| letter.is_ascii_digit());
-    let is_numbered = after_digits.starts_with(['.', '…']) || after_digits.is_empty() && word != "0000";
+    let is_numbered = after_digits.starts_with(['.', '…']) || after_digits.is_empty() && !["", "0000"].contains(&word);
     let text = if is_numbered { after_digits.trim_start_matches(['.', '…']) } else { word };
-    let is_move =
-        text == "--" || text.contains(|letter: char| letter.is_ascii_alphanumeric()) && !["e.p.", "N"].contains(&text);
-    is_move.then(|| text.to_owned())
+    let text = text.trim_end_matches(['!', '?']);
+    let has_letters = text.contains(|letter: char| letter.is_ascii_alphanumeric());
+    if ["--", "@@@@"].contains(&text) || has_letters && !["e.p.", "ep", "N"].contains(&text) {
+        TokenKind::Move(text.to_owned(), line)
+    } else if is_numbered {
+        TokenKind::MoveNumber
+    } else {
+        TokenKind::Glyph
+    }
 }

@@ -6,6 +6,11 @@ use crate::chess::{Color, Move, Position};
 
 const LINE_WIDTH: usize = 80;
 
+pub fn tag_pair(name: &str, value: impl Display) -> String {
+    let value = value.to_string().replace(char::is_control, " ").replace('\\', "\\\\").replace('"', "\\\"");
+    format!("[{name} \"{value}\"]")
+}
+
 pub struct PgnWriter {
     start: Position,
     position: Position,
@@ -25,8 +30,7 @@ impl PgnWriter {
     }
 
     pub fn tag(&mut self, name: &str, value: impl Display) {
-        let value = value.to_string().replace(char::is_control, " ").replace('\\', "\\\\").replace('"', "\\\"");
-        let _ = writeln!(self.tags, "[{name} \"{value}\"]");
+        let _ = writeln!(self.tags, "{}", tag_pair(name, value));
     }
 
     /// Adds a legal move. An empty comment is left out.

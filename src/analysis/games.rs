@@ -1,0 +1,131 @@
+//! Annotating the games of a PGN file. Each position is a job of its own, so that one game can use every thread.
+
+use std::{io::BufRead, iter};
+
+use super::{
+    AnalysisError, Analyst, Batch, History, Opinion,
+    judgement::{Summary, Verdict},
+    notes,
+};
+use crate::{
+    chess::Color,
+    engine::Score,
+    notation::pgn::{GameError, MainLine, PgnGame, PgnReader},
+    remote::Fault,
+    sys::files::{FileError, InFile},
+};
+
+/// A game and what the engine made of it.
+pub struct Annotated {
+    /// Without notes of ours.
+    pub game: PgnGame,
+    pub(super) line: MainLine,
+    pub(super) verdicts: Vec<Verdict>,
+}
+
+/// A piece of the file, as it was read.
+struct Piece {
+    original: Vec<u8>,
+    /// `None` for text between games.
+    game: Option<Result<(PgnGame, MainLine), GameError>>,
+}
+
+/// The positions of a piece come first, and then the piece.
+enum Step<T> {
+    Position(T),
+    End(Box<Piece>),
+}
+
+impl Annotated {
+    /// `opinions` has one more than the line has plies.
+    pub(super) fn new(game: PgnGame, line: MainLine, opinions: &[Opinion]) -> Self {
+        let mut history = History::new(line.start.clone());
+        let verdicts = line.plies.iter().zip(opinions.windows(2)).map(|(ply, pair)| {
+            let before = history.position().clone();
+            history.play(ply.mv);
+            let is_drawn = history.game().outcome().is_some()
+                && ply.tokens.end == game.tokens.len()
+                && !history.position().is_checkmate();
+            Verdict::new(before, ply.mv, pair[0].clone(), if is_drawn { Score::DRAW } else { pair[1].score })
+        });
+        Self { verdicts: verdicts.collect(), game, line }
+    }
+
+    /// Accuracy, average loss and slips; `None` for a player without a move.
+    pub fn summary(&self, side: Color) -> Option<String> {
+        Summary::of(side, &self.verdicts).map(|summary| summary.to_string())
+    }
+
+    pub(super) fn text(&self, engine: &str) -> Vec<u8> {
+        if self.verdicts.is_empty() {
+            self.game.text.clone()
+        } else {
+            notes::add(&self.game, &self.line.plies, &self.verdicts, engine)
+        }
+    }
+}
+
+/// The game as it was before any earlier analysis.
+pub(super) fn without_notes(game: PgnGame) -> Result<(PgnGame, MainLine), GameError> {
+    let (line, text) = (game.main_line()?, notes::remove(&game));
+    let bare = (text != game.text).then(|| PgnReader::new(&text[..]).next_piece().ok().flatten()).flatten();
+    let whole = bare.filter(|bare| bare.text == text).and_then(|bare| Some((bare.main_line().ok()?, bare)));
+    let Some((line, mut bare)) = whole else { return Ok((game, line)) };
+    bare.line = game.line;
+    Ok((bare, line))
+}
+
+/// The steps of a piece that ends at the offset `end`.
+fn steps(piece: PgnGame, end: u64) -> impl Iterator<Item = (Step<History>, u64)> + Send {
+    let (length, original) = (piece.text.len() as u64, piece.text.clone());
+    let game = (!piece.is_stray_text()).then(|| without_notes(piece));
+    let line = game.iter().flatten().map(|(_, line)| line).find(|line| !line.plies.is_empty());
+    let moves: Vec<_> = line.iter().flat_map(|line| &line.plies).map(|ply| ply.mv).collect();
+    let (count, mut moves) = (moves.len() as u64 + 1, moves.into_iter());
+    let positions = iter::successors(line.map(|line| History::new(line.start.clone())), move |history| {
+        let mut next = history.clone();
+        next.play(moves.next()?);
+        Some(next)
+    });
+    let positions =
+        positions.zip(0..).map(move |(history, ply)| (Step::Position(history), end - length + length * ply / count));
+    positions.chain([(Step::End(Box::new(Piece { original, game })), end)])
+}
+
+/// Gives `receive` all of the output in pieces, and with each the game if it was analysed.
+pub fn annotate(
+    batch: &mut Batch<'_>,
+    source: impl BufRead + Send,
+    mut receive: impl FnMut(&[u8], Option<&Annotated>) -> Result<(), FileError>,
+) -> Result<(), AnalysisError> {
+    let (mut reader, path, engine) = (PgnReader::new(source), batch.path, batch.describe_engine());
+    let pieces = iter::from_fn(|| reader.next_piece().in_file(path).transpose().map(|piece| (piece, reader.offset())));
+    let jobs = pieces.flat_map(|(piece, end)| {
+        let (steps, error) = piece.map_or_else(|error| (None, Some(error)), |piece| (Some(steps(piece, end)), None));
+        steps.into_iter().flatten().map(Ok).chain(error.map(Err))
+    });
+    let work = |analyst: &mut Analyst<'_>, step| match step {
+        Step::Position(history) => analyst.reset().map(|()| Step::Position(analyst.best_line(&history))),
+        Step::End(piece) => Ok(Step::End(piece)),
+    };
+    let mut opinions: Vec<Result<Opinion, Fault>> = Vec::new();
+    batch.run(jobs, work, |step| {
+        let Piece { original, game } = match step {
+            Step::End(piece) => *piece,
+            Step::Position(opinion) => {
+                opinions.push(opinion);
+                return Ok(None);
+            }
+        };
+        let problem = match (game, opinions.drain(..).collect::<Result<Vec<_>, _>>()) {
+            (Some(Ok((game, line))), Ok(opinions)) => {
+                let annotated = Annotated::new(game, line, &opinions);
+                return receive(&annotated.text(&engine), Some(&annotated)).map(|()| None);
+            }
+            (Some(Ok((game, _))), Err(fault)) => Some(format!("line {}: the engine {fault}", game.line)),
+            (Some(Err(error)), _) => Some(error.to_string()),
+            (None, _) => None,
+        };
+        receive(&original, None).map(|()| problem)
+    })
+}

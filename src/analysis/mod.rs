@@ -1,0 +1,27 @@
+//! Putting an engine on games, puzzles and test suites.
+
+mod analyst;
+mod batch;
+#[cfg(fuzzing)]
+pub mod fuzz;
+mod games;
+mod history;
+mod judgement;
+mod notes;
+mod page;
+mod puzzle_file;
+mod puzzles;
+mod rows;
+mod suite;
+mod suite_file;
+mod tally;
+#[cfg(test)]
+mod tests;
+
+pub use analyst::{Analyst, Opinion, Setup};
+pub use batch::{AnalysisError, Batch, Event};
+pub use games::{Annotated, annotate};
+pub use history::History;
+pub use page::Page;
+pub use puzzles::{Filter, solve_puzzles};
+pub use suite::run_suite;

@@ -1,0 +1,157 @@
+//! Putting our notes into a game's text, and taking them out again. Nothing else in the text changes.
+//!
+//! Each note carries a mark, so that it is known again even after another program has saved the game in its own way.
+
+use std::ops::Range;
+
+use super::judgement::{Slip, Summary, Verdict};
+use crate::{
+    chess::Color,
+    notation::pgn::{PgnGame, Ply, Token, TokenKind, tag_pair},
+};
+
+const TAGS: [&str; 3] = ["VaquitaAnalysis", "VaquitaWhite", "VaquitaBlack"];
+/// Its operand is `note`, `line`, or the glyph that came with the note.
+const MARK: &str = "[%vaquita";
+const LINE_WIDTH: usize = 80;
+pub const BETTER_LINE_PLIES: usize = 8;
+
+/// The text of a game with notes added. It must have none yet.
+pub fn add(game: &PgnGame, plies: &[Ply], verdicts: &[Verdict], engine: &str) -> Vec<u8> {
+    let line_end = line_end_of(&game.text);
+    let summaries = Color::BOTH.map(|side| Summary::of(side, verdicts).map(|summary| summary.to_string()));
+    let values = [Some(engine.to_owned())].into_iter().chain(summaries);
+    let tags: Vec<String> =
+        TAGS.into_iter().zip(values).filter_map(|(name, value)| Some(tag_pair(name, value?))).collect();
+    let (mut copied, tags) = match game.tags.last() {
+        Some(last) => (last.span.end, format!("{line_end}{}", tags.join(line_end))),
+        None => (game.text.len() - game.text.trim_ascii_start().len(), tags.join(line_end) + line_end),
+    };
+    let mut text = [&game.text[..copied], tags.as_bytes()].concat();
+
+    for (place, note) in plies.iter().zip(verdicts).flat_map(|(ply, verdict)| notes_on(game, ply, verdict)) {
+        text.extend(&game.text[std::mem::replace(&mut copied, place)..place]);
+        let column = text.iter().rev().take(LINE_WIDTH).take_while(|&&byte| !b"\r\n".contains(&byte)).count();
+        text.extend(if column + note.len() < LINE_WIDTH || note.starts_with('$') { " " } else { line_end }.bytes());
+        text.extend(note.bytes());
+    }
+    [&text, &game.text[copied..]].concat()
+}
+
+fn line_end_of(text: &[u8]) -> &'static str {
+    match text.iter().position(|byte| b"\r\n".contains(byte)).map(|end| &text[end..]) {
+        Some([b'\r', b'\n', ..]) => "\r\n",
+        Some([b'\r', ..]) => "\r",
+        _ => "\n",
+    }
+}
+
+/// Each with its place in the text. The evaluation comes before the user's comments, and the line after their variations.
+fn notes_on(game: &PgnGame, ply: &Ply, verdict: &Verdict) -> Vec<(usize, String)> {
+    let tokens = &game.tokens[ply.tokens.clone()];
+    let glyphs = tokens[1..].iter().take_while(|token| token.kind == TokenKind::Glyph).count();
+    let (after_move, score) = (tokens[glyphs].span.end, verdict.white_score().to_eval());
+    let Some((slip, &best)) = verdict.slip.zip(verdict.best.moves.first()) else {
+        return vec![(after_move, format!("{{[%eval {score}] {MARK} note]}}"))];
+    };
+
+    let is_judged = game.outer_tokens(ply.tokens.clone()).any(|(_, token)| judges_move(game, token));
+    let (operand, best) = (if is_judged { "note" } else { slip.glyph() }, verdict.before.to_san(best));
+    let line = verdict.before.to_numbered_san(&verdict.best.moves[..verdict.best.moves.len().min(BETTER_LINE_PLIES)]);
+    let last = tokens.iter().rfind(|token| !matches!(token.kind, TokenKind::MoveNumber | TokenKind::LineComment));
+    let mut notes = Vec::from_iter((!is_judged).then(|| (after_move, slip.glyph().to_owned())));
+    notes.push((after_move, format!("{{[%eval {score}] {}. {best} was best. {MARK} {operand}]}}", slip.name())));
+    notes.push((last.map_or(after_move, |last| last.span.end), format!("({line} {{{MARK} line]}})")));
+    notes
+}
+
+/// `!`, `?` and their pairs, which are also written `$1` to `$6`.
+fn judges_move(game: &PgnGame, token: &Token) -> bool {
+    let word = String::from_utf8_lossy(game.bytes_of(token));
+    let has_number = word.split('$').skip(1).any(|number| matches!(number.parse(), Ok(1..=6)));
+    matches!(token.kind, TokenKind::Move(..) | TokenKind::Glyph) && (word.contains(['!', '?']) || has_number)
+}
+
+/// The text of a game without our notes. What the user has added inside them stays.
+pub fn remove(game: &PgnGame) -> Vec<u8> {
+    let is_tagless = game.tags.iter().all(|tag| TAGS.contains(&tag.name.as_str()));
+    let own_tags = game.tags.iter().filter(|tag| TAGS.contains(&tag.name.as_str())).map(|tag| match is_tagless {
+        true => tag.span.start..tag.span.end + separator_length(game.text[tag.span.end..].iter(), *b"\r\n"),
+        false => with_separator(game, tag.span.clone()),
+    });
+    let mut cuts: Vec<Range<usize>> =
+        own_tags.chain((0..game.tokens.len()).flat_map(|index| cuts_at(game, index))).collect();
+    cuts.sort_by_key(|cut| cut.start);
+    let (mut text, mut copied) = (Vec::new(), 0);
+    for cut in cuts {
+        text.extend(&game.text[copied..cut.start.max(copied)]);
+        copied = copied.max(cut.end);
+        // Two words must not run together.
+        let is_word =
+            |byte: Option<&u8>| byte.is_some_and(|byte| !byte.is_ascii_whitespace() && !b"{}()[];".contains(byte));
+        text.extend((is_word(text.last()) && is_word(game.text.get(copied))).then_some(b' '));
+    }
+    [&text, &game.text[copied..]].concat()
+}
+
+/// What to cut if this token is a comment with our mark.
+fn cuts_at(game: &PgnGame, index: usize) -> Vec<Range<usize>> {
+    let token = &game.tokens[index];
+    let Some((own, operand)) = own_part(game, token) else { return Vec::new() };
+    let (before, after) = (&game.text[token.span.start + 1..own.start], &game.text[own.end..token.span.end - 1]);
+    let is_alone = before.trim_ascii().is_empty() && after.trim_ascii().is_empty();
+    let earlier = &game.tokens[..index];
+    if operand == b"line" {
+        let opening = earlier.iter().rfind(|token| !matches!(token.kind, TokenKind::Move(..) | TokenKind::MoveNumber));
+        return match (opening, game.tokens.get(index + 1)) {
+            (
+                Some(Token { kind: TokenKind::VariationStart, span: first }),
+                Some(Token { kind: TokenKind::VariationEnd, span: last }),
+            ) if is_alone => vec![with_separator(game, first.start..last.end)],
+            _ => Vec::new(),
+        };
+    }
+    let mut glyphs = earlier.iter().rev().take_while(|token| token.kind == TokenKind::Glyph);
+    let glyph =
+        glyphs.find(|glyph| game.bytes_of(glyph) == operand).map(|glyph| with_separator(game, glyph.span.clone()));
+    glyph.into_iter().chain([if is_alone { with_separator(game, token.span.clone()) } else { own }]).collect()
+}
+
+/// Where our words lie in a comment, which may have been joined with the user's, and the mark's operand.
+fn own_part<'a>(game: &'a PgnGame, token: &Token) -> Option<(Range<usize>, &'a [u8])> {
+    let inside = (token.kind == TokenKind::Comment).then(|| &game.text[token.span.start + 1..token.span.end - 1])?;
+    let mut offset = token.span.start + 1;
+    let words = inside.split(u8::is_ascii_whitespace).map(|word| {
+        offset += word.len() + 1;
+        (offset - word.len() - 1, word)
+    });
+    let words: Vec<(usize, &[u8])> = words.filter(|(_, word)| !word.is_empty()).collect();
+    let mark = words.iter().position(|(_, word)| *word == MARK.as_bytes())?;
+    let (operand_start, operand) = *words.get(mark + 1)?;
+    let is_slip = |word: &[u8]| Slip::ALL.iter().any(|slip| word.strip_suffix(b".") == Some(slip.name().as_bytes()));
+    let start = match words[..mark] {
+        [.., (start, b"[%eval"), _, (_, slip), _, (_, b"was"), (_, b"best.")] if is_slip(slip) => start,
+        [.., (start, b"[%eval"), _] => start,
+        _ => words[mark].0,
+    };
+    Some((start..operand_start + operand.len(), operand.strip_suffix(b"]")?))
+}
+
+/// Widens a span by the space or line end that we put before it, unless a `;` comment needs that line end.
+fn with_separator(game: &PgnGame, span: Range<usize>) -> Range<usize> {
+    let start = span.start - separator_length(game.text[..span.start].iter().rev(), *b"\n\r");
+    let previous = game.tokens[..game.tokens.partition_point(|token| token.span.end <= start)].last();
+    if previous.is_some_and(|token| token.kind == TokenKind::LineComment && token.span.end == start) {
+        span
+    } else {
+        start..span.end
+    }
+}
+
+fn separator_length<'a>(bytes: impl Iterator<Item = &'a u8>, line_end: [u8; 2]) -> usize {
+    match bytes.take(2).copied().collect::<Vec<_>>()[..] {
+        [first, second] if [first, second] == line_end => 2,
+        [first, ..] => usize::from(first.is_ascii_whitespace()),
+        [] => 0,
+    }
+}

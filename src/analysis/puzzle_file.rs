@@ -1,0 +1,123 @@
+//! Lichess's puzzle CSV, with or without its header, and with columns added, dropped or moved.
+
+use super::rows::Splitter;
+use crate::{
+    chess::{Move, Position},
+    notation::{epd::looks_like_fen, excerpt},
+};
+
+pub struct Puzzle {
+    /// Before the opponent's move.
+    pub start: Position,
+    /// The opponent's move, the solution's first, and so on in turn.
+    pub moves: Vec<Move>,
+    pub rating: Option<u32>,
+    pub themes: Vec<String>,
+}
+
+pub enum Row {
+    /// Text above the table.
+    Title,
+    Header,
+    Puzzle(Result<Box<Puzzle>, String>),
+}
+
+#[derive(Clone, Copy)]
+struct Columns {
+    fen: usize,
+    moves: usize,
+    rating: Option<usize>,
+    themes: Option<usize>,
+}
+
+pub struct PuzzleParser {
+    splitter: Splitter,
+    header: Option<Columns>,
+    has_begun: bool,
+}
+
+impl Columns {
+    fn of_header(cells: &[String]) -> Option<Self> {
+        let bare = |cell: &String| cell.replace(|letter: char| !letter.is_alphanumeric(), "").to_lowercase();
+        let find = |names: &[&str]| cells.iter().position(|cell| names.contains(&bare(cell).as_str()));
+        Some(Self {
+            fen: find(&["fen", "position"])?,
+            moves: find(&["moves", "solution"])?,
+            rating: find(&["rating", "elo"]),
+            themes: find(&["themes", "theme"]),
+        })
+    }
+
+    /// Lichess's order: the position, the moves, the rating, further numbers, and the themes.
+    fn of_row(cells: &[String]) -> Option<Self> {
+        let fen = cells.iter().position(|cell| looks_like_fen(cell))?;
+        let first_words = (fen + 2..cells.len()).find(|&column| cells[column].contains(char::is_alphabetic));
+        let (rating, themes) = (Some(fen + 2), first_words.filter(|&column| !cells[column].contains('/')));
+        Some(Self { fen, moves: fen + 1, rating: rating.filter(|_| rating != first_words), themes })
+    }
+
+    fn read(self, cells: &[String]) -> Result<Puzzle, String> {
+        let cell = |column: Option<usize>| column.and_then(|column| cells.get(column)).map_or("", String::as_str);
+        let start: Position = cell(Some(self.fen)).parse().map_err(|error| format!("{error}"))?;
+        let mut position = start.clone();
+        let play = |text| position.parse_san(text).inspect(|&mv| position.play_unchecked(mv));
+        let moves: Vec<Move> =
+            words(cell(Some(self.moves))).map(play).collect::<Result<_, _>>().map_err(|error| format!("{error}"))?;
+        if moves.is_empty() || !moves.len().is_multiple_of(2) {
+            return Err(format!(
+                "the puzzle has {} moves, but needs the opponent's first and the solver's last",
+                moves.len()
+            ));
+        }
+        let rating = Some(cell(self.rating)).filter(|text| text.contains(|letter: char| letter.is_ascii_digit()));
+        let rating = rating.map(|text| parse_rating(text).ok_or_else(|| format!("`{}` is no rating", excerpt(text))));
+        Ok(Puzzle {
+            start,
+            moves,
+            rating: rating.transpose()?,
+            themes: words(cell(self.themes)).map(excerpt).collect(),
+        })
+    }
+}
+
+/// Also those of a list that a script has written as `['fork', 'pin']`.
+fn words(cell: &str) -> impl Iterator<Item = &str> {
+    cell.split(|letter: char| letter.is_whitespace() || ",;[]'\"".contains(letter)).filter(|word| !word.is_empty())
+}
+
+/// No rating is below 10, so a mark after the first digit can only group thousands.
+fn parse_rating(text: &str) -> Option<u32> {
+    let mut letters: Vec<char> = text.chars().collect();
+    if letters.len() >= 5
+        && !letters[1].is_alphanumeric()
+        && letters[2..5].iter().all(char::is_ascii_digit)
+        && !text.contains(['e', 'E'])
+    {
+        letters.remove(1);
+    }
+    let rating: f64 = String::from_iter(letters).replace(',', ".").parse().ok()?;
+    (0.0..10_000.0).contains(&rating).then_some(rating.round() as u32)
+}
+
+impl PuzzleParser {
+    pub fn new() -> Self {
+        Self { splitter: Splitter::new(b','), header: None, has_begun: false }
+    }
+
+    pub fn parse(&mut self, row: &[u8]) -> Row {
+        let cells = self.splitter.cells(row);
+        let cells: Vec<String> =
+            cells.iter().map(|cell| String::from_utf8_lossy(cell).trim().trim_matches('"').to_owned()).collect();
+        if let Some(header) = Columns::of_header(&cells) {
+            (self.header, self.has_begun) = (Some(header), true);
+            return Row::Header;
+        }
+        let Some(guessed) = Columns::of_row(&cells) else {
+            return if self.has_begun { Row::Puzzle(Err("the row has no FEN".to_owned())) } else { Row::Title };
+        };
+        self.has_begun = true;
+        // R writes row names without giving them a heading, which shifts every column.
+        let fits = |header: &Columns| cells.get(header.fen).is_some_and(|cell| looks_like_fen(cell));
+        Row::Puzzle(self.header.filter(fits).unwrap_or(guessed).read(&cells).map(Box::new))
+    }
+}

@@ -1,0 +1,120 @@
+//! Solving a file of puzzles.
+
+use std::{fmt, io::BufRead, ops::RangeInclusive};
+
+use serde::Serialize;
+
+use super::{
+    AnalysisError, Analyst, Batch, History,
+    puzzle_file::{Puzzle, PuzzleParser, Row},
+    rows::{self, Splitter},
+    tally::{Groups, Tally},
+};
+use crate::{
+    notation::lines::{Line, LongLine},
+    remote::Fault,
+    sys::files::{FileError, InFile},
+};
+
+const RATING_BAND: u32 = 200;
+
+pub struct Filter {
+    /// With a range, puzzles without a rating are left out.
+    pub ratings: Option<RangeInclusive<u32>>,
+    /// A puzzle needs one of them, in any letter case, unless there is none.
+    pub themes: Vec<String>,
+    pub max_puzzles: u64,
+}
+
+#[derive(Debug, Default, Serialize)]
+pub struct PuzzleReport {
+    #[serde(flatten)]
+    pub all: Tally,
+    by_rating: Groups,
+    by_theme: Groups,
+}
+
+impl Filter {
+    fn admits(&self, puzzle: &Puzzle) -> bool {
+        let has = |wanted: &String| puzzle.themes.iter().any(|theme| theme.eq_ignore_ascii_case(wanted));
+        self.ratings.as_ref().is_none_or(|range| puzzle.rating.is_some_and(|rating| range.contains(&rating)))
+            && (self.themes.is_empty() || self.themes.iter().any(has))
+    }
+}
+
+/// Every move must be the solution's, except that any mate will do.
+fn solves(analyst: &mut Analyst<'_>, puzzle: &Puzzle) -> Result<bool, Fault> {
+    let mut history = History::new(puzzle.start.clone());
+    for &[opponents, solution] in puzzle.moves.as_chunks().0 {
+        history.play(Some(opponents));
+        let chosen = analyst.best_line(&history)?.moves.first().copied();
+        if chosen != Some(solution) {
+            return Ok(chosen.is_some_and(|mv| history.position().after(mv).is_checkmate()));
+        }
+        history.play(chosen);
+    }
+    Ok(true)
+}
+
+/// `keep` gets the header, and each row that was broken or not solved, as a line of CSV.
+pub fn solve_puzzles(
+    batch: &mut Batch<'_>,
+    source: impl BufRead + Send,
+    filter: &Filter,
+    mut keep: impl FnMut(&[u8]) -> Result<(), FileError>,
+) -> Result<PuzzleReport, AnalysisError> {
+    let (mut parser, mut taken, path) = (PuzzleParser::new(), 0, batch.path);
+    let parsed = rows::read(source, path)
+        .map(|read| read.map(|(line, offset)| (line.map(|line| (parser.parse(&line.bytes), line)), offset)));
+    let is_puzzle = |read: &Result<_, _>, test: &dyn Fn(&Puzzle) -> bool| matches!(read, Ok((Ok((Row::Puzzle(Ok(puzzle)), _)), _)) if test(puzzle));
+    let jobs = parsed.filter(|read| !is_puzzle(read, &|puzzle| !filter.admits(puzzle))).take_while(|read| {
+        taken += u64::from(is_puzzle(read, &|_| true));
+        taken <= filter.max_puzzles
+    });
+    let work = |analyst: &mut Analyst<'_>, job: Result<(Row, Line), LongLine>| {
+        let outcome = match &job {
+            Ok((Row::Puzzle(Ok(puzzle)), _)) => analyst.reset().map(|()| solves(analyst, puzzle))?,
+            _ => Ok(false),
+        };
+        Ok((job, outcome))
+    };
+
+    let (mut report, mut splitter) = (PuzzleReport::default(), Splitter::new(b','));
+    batch.run(jobs, work, |(job, outcome)| {
+        let (row, line) = match job {
+            Ok(parsed) => parsed,
+            Err(long) => return Ok(Some(long.to_string())),
+        };
+        if !matches!(row, Row::Title) && outcome != Ok(true) {
+            keep(&splitter.as_text(&line.bytes).in_file(path)?)?;
+        }
+        Ok(match (row, outcome) {
+            (Row::Puzzle(Err(cause)), _) => Some(format!("line {}: {cause}", line.number)),
+            (_, Err(fault)) => Some(format!("line {}: the engine {fault}", line.number)),
+            (Row::Puzzle(Ok(puzzle)), Ok(is_solved)) => {
+                report.add(&puzzle, is_solved.into());
+                None
+            }
+            (Row::Title | Row::Header, _) => None,
+        })
+    })?;
+    Ok(report)
+}
+
+impl PuzzleReport {
+    fn add(&mut self, puzzle: &Puzzle, solved: u64) {
+        self.all.add(solved, 1);
+        if let Some(low) = puzzle.rating.map(|rating| rating - rating % RATING_BAND) {
+            self.by_rating.named(&format!("{low:04}-{:04}", low + RATING_BAND - 1)).add(solved, 1);
+        }
+        puzzle.themes.iter().for_each(|theme| self.by_theme.named(theme).add(solved, 1));
+    }
+}
+
+impl fmt::Display for PuzzleReport {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.by_theme.write_table(out, "By theme")?;
+        self.by_rating.write_table(out, "By rating")?;
+        write!(out, "Solved {}", self.all)
+    }
+}

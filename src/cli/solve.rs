@@ -1,0 +1,116 @@
+//! `puzzles` and `suite`.
+
+use std::{fmt::Display, path::PathBuf};
+
+use anyhow::{Result, ensure};
+use clap::Args;
+use serde::Serialize;
+
+use super::{
+    arguments::{self, Switch},
+    batch::{BatchOptions, Ending},
+    console::say,
+};
+use crate::{
+    analysis::{self, Filter},
+    sys::files::{self, Replacement},
+    uci::Context,
+};
+
+#[derive(Args)]
+struct ReportOptions {
+    /// Write the rows that were missed or broken to this file, which can be run again
+    #[arg(long, value_name = "FILE", visible_alias = "out")]
+    failures: Option<PathBuf>,
+    /// Print one JSON object instead of the report
+    #[arg(long, value_name = "0|1", default_value = "0", num_args = 0..=1, default_missing_value = "1", require_equals = true)]
+    json: Switch,
+}
+
+impl ReportOptions {
+    fn begin(&self, batch: &BatchOptions, context: &Context) -> Result<Option<Replacement>> {
+        let Some(path) = &self.failures else { return Ok(None) };
+        files::require_distinct(path, &[batch.input_path(context)?])?;
+        Ok(Some(Replacement::begin(path)?))
+    }
+
+    fn finish(&self, report: &(impl Display + Serialize), failures: Option<Replacement>, ending: Ending) -> Result<()> {
+        failures.map(Replacement::commit).transpose()?;
+        let mut object = serde_json::to_value(report)?;
+        object["broken"] = ending.broken.into();
+        if self.json.0 { say(object) } else { say(report) }?;
+        ending.finish("rows")
+    }
+}
+
+/// Solve the puzzles of a Lichess CSV file, and report by rating and theme
+#[derive(Args)]
+#[command(
+    after_help = "Example:\n  vaquita puzzles lichess_db_puzzle.csv.zst --min-rating 2400 --theme fork,pin --max 500"
+)]
+pub struct Puzzles {
+    #[command(flatten)]
+    batch: BatchOptions,
+    /// Only puzzles of at least this rating
+    #[arg(long, value_name = "RATING")]
+    min_rating: Option<u32>,
+    /// Only puzzles of at most this rating
+    #[arg(long, value_name = "RATING")]
+    max_rating: Option<u32>,
+    /// Only puzzles with one of these themes, separated by commas
+    #[arg(long, visible_alias = "themes", value_name = "THEMES", value_delimiter = ',')]
+    theme: Vec<String>,
+    /// Stop after this many puzzles
+    #[arg(long, visible_alias = "limit", value_parser = arguments::count)]
+    max: Option<u64>,
+    #[command(flatten)]
+    report: ReportOptions,
+}
+
+impl Puzzles {
+    pub fn run(self, context: &Context) -> Result<()> {
+        let ratings = self
+            .min_rating
+            .or(self.max_rating)
+            .map(|_| self.min_rating.unwrap_or(0)..=self.max_rating.unwrap_or(u32::MAX));
+        ensure!(ratings.as_ref().is_none_or(|range| !range.is_empty()), "--min-rating is above --max-rating");
+        let wanted = if ratings.is_some() || !self.theme.is_empty() {
+            "puzzle that passes the filters"
+        } else {
+            "usable puzzle; expected CSV with a FEN and Moves"
+        };
+        let filter = Filter { ratings, themes: self.theme, max_puzzles: self.max.unwrap_or(u64::MAX) };
+        let mut failures = self.report.begin(&self.batch, context)?;
+        let (report, mut ending) = self.batch.run(context, |batch, text, _| {
+            Ok(analysis::solve_puzzles(batch, text, &filter, |row| {
+                failures.iter_mut().try_for_each(|file| file.write(row))
+            })?)
+        })?;
+        ending.require_some(report.all.total, wanted)?;
+        self.report.finish(&report, failures, ending)
+    }
+}
+
+/// Score an EPD test suite by bm, am, dm and the points of the Strategic Test Suite
+#[derive(Args)]
+#[command(after_help = "Example:\n  vaquita suite wac.epd --movetime 100")]
+pub struct Suite {
+    #[command(flatten)]
+    batch: BatchOptions,
+    #[command(flatten)]
+    report: ReportOptions,
+}
+
+impl Suite {
+    pub fn run(self, context: &Context) -> Result<()> {
+        let mut failures = self.report.begin(&self.batch, context)?;
+        let (report, mut ending) = self.batch.run(context, |batch, text, progress| {
+            Ok(analysis::run_suite(batch, text, |row, miss| {
+                miss.filter(|_| !self.report.json.0).inspect(|miss| progress.say(miss));
+                failures.iter_mut().try_for_each(|file| file.write(&[row, b"\n"].concat()))
+            })?)
+        })?;
+        ending.require_some(report.all.total, "usable test; expected EPD with `bm`, `am` or `dm`")?;
+        self.report.finish(&report, failures, ending)
+    }
+}
