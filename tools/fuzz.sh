@@ -14,7 +14,7 @@ if [[ ! -d $corpus ]]; then
   for format in txt pgn data; do
     target/debug/vaquita data convert $corpus/data/games.bin --out $corpus/data/games.$format
   done
-  printf '%s\r\n' 'A title' '[Event "a \"b\""]' '[Result "*"]' '' '{c} 1.e4! $1 e5 (1...c5 {d} (1... e6)) ; e' \
+  printf '%s\r\n' 'A title' '[Event "a \"b\""]' '[Result "*"]' '' "{c} 1.e4! \$1 e5 (1...c5 {d} (1... e6)) ; e" \
     '2. Nf3 -- 3. Bc4 d6 4. 0-0 1/2-1/2' '[FEN "4k3/P7/8/8/8/8/8/4K3 w - - 0 9"]' '9. a8=Q+ Kd7 *' >$corpus/pgn/games
   target/debug/vaquita analyse $corpus/pgn/games --nodes 100 --out $corpus/pgn/analysed
   fen='7k/8/6K1/8/8/8/8/R7'
