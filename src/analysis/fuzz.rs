@@ -5,7 +5,7 @@ use crate::{engine::Score, notation::pgn::PgnReader};
 
 /// The pieces must add up to the input, and notes must neither change a game nor leave a trace when they are removed.
 pub fn pgn(bytes: &[u8]) {
-    let (mut reader, mut joined) = (PgnReader::new(std::io::BufReader::with_capacity(7, bytes)), Vec::new());
+    let (mut reader, mut joined) = (PgnReader::new(std::io::BufReader::with_capacity(7, bytes)), Vec::<u8>::new());
     while let Some(piece) = reader.next_piece().unwrap() {
         joined.extend(&piece.text);
         let Some(Ok((game, line))) = (!piece.is_stray_text()).then(|| without_notes(piece)) else { continue };

@@ -80,7 +80,7 @@ fn position_rows_survive_spreadsheets() {
 
 #[test]
 fn pgn_main_lines_skip_all_that_is_not_a_move() {
-    let found = games(b"Club games\n\n[White \"Jos\xe9 \"Pepe\" [GM]\"]\r\n\r\n1.e4 {a (b} e5$1 (1...c5 (1... e6) 1-0) ;x\n2. Nf3 +- 2...Nc6\n\n[Result \"0-1\"]\n1. d4 -- 2. c4 *");
+    let found = games(b"Club games\n\n[White \"Jos\xe9 \"Pepe\" [GM]\"]\r\n\r\n1.e4 {a (b} e5$1 (1...c5 (1... e6) 1-0) ;x\n2. Nf3 +- 2...Nc6\n\n[Result\xc2\xa0\"0-1\"]\n1. d4 -- 2. c4 *");
     assert_eq!(found.iter().map(moves_of).collect::<Vec<_>>(), ["e2e4 e7e5 g1f3 b8c6", "d2d4"]);
     assert_eq!(found[0].tag("white").unwrap(), "Jos\u{fffd} \"Pepe\" [GM]");
     assert_eq!([found[0].result(), found[1].result()], ["*", "0-1"]);

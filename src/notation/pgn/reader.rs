@@ -174,7 +174,9 @@ impl<R: BufRead> PgnReader<R> {
     fn read_tag(&mut self) -> io::Result<Tag> {
         let start = self.cursor;
         self.skip_while(|byte| !b"\"]\r\n".contains(&byte))?;
-        let name = String::from_utf8_lossy(self.buffer[start + 1..self.cursor].trim_ascii()).into_owned();
+        // Text copied from a web page has no-break spaces, in whatever encoding.
+        let is_space = |letter: char| !letter.is_ascii_graphic();
+        let name = String::from_utf8_lossy(&self.buffer[start + 1..self.cursor]).trim_matches(is_space).to_owned();
         // Quotes inside a value are often not escaped, so only a quote and then a bracket end it.
         let (value_start, mut quotes, mut is_escaped, mut after_quote) = (self.cursor, 0, false, false);
         self.skip_while(|byte| {
