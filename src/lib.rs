@@ -32,6 +32,7 @@ mod search;
 mod sys;
 mod tablebase;
 mod train;
+mod tui;
 mod uci;
 
 /// What the targets in `fuzz/` call.

@@ -4,14 +4,17 @@
 import argparse
 import itertools
 import os
+import pty
 import random
 import re
 import resource
+import select
 import shutil
 import statistics
 import subprocess
 import sys
 import tempfile
+import termios
 import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -20,7 +23,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent
 KIWIPETE = "r3k2r/p1ppqpb1/bn2pnp1/3PN3/1p2P3/2N2Q1p/PPPBBPPP/R3K2R w KQkq - 0 1"
 ROUNDS = 5
-GROUPS = ["speed", "footprint", "lab", "analysis"]
+GROUPS = ["speed", "footprint", "lab", "analysis", "board"]
 
 
 @dataclass
@@ -124,12 +127,17 @@ def stop_milliseconds(engine: Path, megabytes: int) -> float:
     return statistics.quantiles(delays, n=100)[-1]
 
 
+def cpu_ticks(process_id: int) -> list[int]:
+    """User and system time: the process's own, and then its children's."""
+    return [int(field) for field in Path(f"/proc/{process_id}/stat").read_text().rsplit(")")[-1].split()[11:15]]
+
+
 def referee_share(engine: Path) -> float:
     """The match runner's own CPU time, as a percentage of its own and its engines'."""
     arguments = f"match --engine cmd={engine} --engine cmd={engine} --tc 2+0.02 --games 4 --concurrency 2 --pgn m.pgn"
     with subprocess.Popen([engine, *arguments.split()], stdout=subprocess.DEVNULL) as process:
         os.waitid(os.P_PID, process.pid, os.WEXITED | os.WNOWAIT)
-        ticks = [int(field) for field in Path(f"/proc/{process.pid}/stat").read_text().rsplit(")")[-1].split()[11:15]]
+        ticks = cpu_ticks(process.pid)
     return 100 * sum(ticks[:2]) / sum(ticks)
 
 
@@ -203,6 +211,40 @@ def analysis_figures(engine: Path) -> Iterator[Figure]:
     )
 
 
+def board_figures(engine: Path) -> Iterator[Figure]:
+    keyboard, device = pty.openpty()
+    termios.tcsetwinsize(device, (50, 140))
+    environment = {"TERM": "xterm-256color", "HOME": os.getcwd()}
+    arguments = [str(engine), "play", "--side", "white", "--movetime", "1e9"]
+
+    def wait_for_silence(seconds: float) -> None:
+        while select.select([keyboard], [], [], seconds)[0]:
+            os.read(keyboard, 1 << 16)
+
+    def flip_milliseconds() -> float:
+        """From the key to the end of a frame that repaints every piece. A frame ends by showing the caret."""
+        wait_for_silence(0.005)
+        started = time.perf_counter()
+        os.write(keyboard, b"\x06")
+        frame = b""
+        while b"\x1b[?25h" not in frame:
+            frame += os.read(keyboard, 1 << 16)
+        return 1000 * (time.perf_counter() - started)
+
+    with subprocess.Popen(arguments, stdin=device, stdout=device, env=environment, start_new_session=True) as process:
+        wait_for_silence(1)
+        os.write(keyboard, b"e4\r\x1a")
+        wait_for_silence(1)
+        before = sum(cpu_ticks(process.pid))
+        time.sleep(5)
+        idle = (sum(cpu_ticks(process.pid)) - before) / os.sysconf("SC_CLK_TCK")
+        os.write(keyboard, b"d4\r")
+        frames = [flip_milliseconds() for _ in range(500)]
+        process.terminate()
+    yield Figure("play, milliseconds a frame during a search", statistics.quantiles(frames, n=100)[-1], at_most=5)
+    yield Figure("play, CPU seconds in five idle seconds", idle, at_most=0)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--stockfish", type=Path, default=shutil.which("stockfish") or "/usr/games/stockfish")
@@ -214,6 +256,7 @@ def main() -> None:
         "footprint": footprint_figures(engine),
         "lab": lab_figures(engine),
         "analysis": analysis_figures(engine),
+        "board": board_figures(engine),
     }
 
     all_hold = True

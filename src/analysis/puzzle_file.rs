@@ -1,6 +1,8 @@
 //! Lichess's puzzle CSV, with or without its header, and with columns added, dropped or moved.
 
-use super::rows::Splitter;
+use std::{io::BufRead, ops::RangeInclusive, path::Path};
+
+use super::rows::{self, Splitter};
 use crate::{
     chess::{Move, Position},
     notation::{epd::looks_like_fen, excerpt},
@@ -13,6 +15,55 @@ pub struct Puzzle {
     pub moves: Vec<Move>,
     pub rating: Option<u32>,
     pub themes: Vec<String>,
+}
+
+#[derive(Clone)]
+pub struct Filter {
+    /// With a range, puzzles without a rating are left out.
+    pub ratings: Option<RangeInclusive<u32>>,
+    /// A puzzle needs one of them, in any letter case, unless there is none.
+    pub themes: Vec<String>,
+    pub max_puzzles: u64,
+}
+
+impl Filter {
+    pub const ANY: Self = Self { ratings: None, themes: Vec::new(), max_puzzles: u64::MAX };
+
+    pub(super) fn admits(&self, puzzle: &Puzzle) -> bool {
+        let has = |wanted: &String| puzzle.themes.iter().any(|theme| theme.eq_ignore_ascii_case(wanted));
+        self.ratings.as_ref().is_none_or(|range| puzzle.rating.is_some_and(|rating| range.contains(&rating)))
+            && (self.themes.is_empty() || self.themes.iter().any(has))
+    }
+}
+
+/// The puzzles that pass the filter, and what is wrong with each broken row. It ends where the file cannot be read.
+pub fn read_puzzles(
+    source: impl BufRead + Send,
+    path: &Path,
+    filter: &Filter,
+) -> impl Iterator<Item = Result<Box<Puzzle>, String>> {
+    let (mut rows, mut parser, mut left) = (rows::read(source, path), PuzzleParser::new(), filter.max_puzzles);
+    std::iter::from_fn(move || {
+        while left > 0 {
+            let line = match rows.next()? {
+                Ok((Ok(line), _)) => line,
+                Ok((Err(long), _)) => return Some(Err(long.to_string())),
+                Err(error) => {
+                    left = 0;
+                    return Some(Err(error.to_string()));
+                }
+            };
+            match parser.parse(&line.bytes) {
+                Row::Puzzle(Ok(puzzle)) if filter.admits(&puzzle) => {
+                    left -= 1;
+                    return Some(Ok(puzzle));
+                }
+                Row::Puzzle(Err(cause)) => return Some(Err(format!("line {}: {cause}", line.number))),
+                _ => {}
+            }
+        }
+        None
+    })
 }
 
 pub enum Row {
@@ -69,7 +120,7 @@ impl Columns {
                 moves.len()
             ));
         }
-        let rating = Some(cell(self.rating)).filter(|text| text.contains(|letter: char| letter.is_ascii_digit()));
+        let rating = Some(cell(self.rating)).filter(|text| text.contains(char::is_numeric));
         let rating = rating.map(|text| parse_rating(text).ok_or_else(|| format!("`{}` is no rating", excerpt(text))));
         Ok(Puzzle {
             start,

@@ -1,12 +1,12 @@
 //! Solving a file of puzzles.
 
-use std::{fmt, io::BufRead, ops::RangeInclusive};
+use std::{fmt, io::BufRead};
 
 use serde::Serialize;
 
 use super::{
     AnalysisError, Analyst, Batch, History,
-    puzzle_file::{Puzzle, PuzzleParser, Row},
+    puzzle_file::{Filter, Puzzle, PuzzleParser, Row},
     rows::{self, Splitter},
     tally::{Groups, Tally},
 };
@@ -18,28 +18,12 @@ use crate::{
 
 const RATING_BAND: u32 = 200;
 
-pub struct Filter {
-    /// With a range, puzzles without a rating are left out.
-    pub ratings: Option<RangeInclusive<u32>>,
-    /// A puzzle needs one of them, in any letter case, unless there is none.
-    pub themes: Vec<String>,
-    pub max_puzzles: u64,
-}
-
 #[derive(Debug, Default, Serialize)]
 pub struct PuzzleReport {
     #[serde(flatten)]
     pub all: Tally,
     by_rating: Groups,
     by_theme: Groups,
-}
-
-impl Filter {
-    fn admits(&self, puzzle: &Puzzle) -> bool {
-        let has = |wanted: &String| puzzle.themes.iter().any(|theme| theme.eq_ignore_ascii_case(wanted));
-        self.ratings.as_ref().is_none_or(|range| puzzle.rating.is_some_and(|rating| range.contains(&rating)))
-            && (self.themes.is_empty() || self.themes.iter().any(has))
-    }
 }
 
 /// Every move must be the solution's, except that any mate will do.

@@ -10,9 +10,9 @@ use super::{
     player::Reply,
 };
 use crate::{
-    chess::{Color, Outcome},
+    chess::Color,
     data::GameResult,
-    notation::pgn::{PgnGame, PgnReader, PgnWriter},
+    notation::pgn::{self, PgnGame, PgnReader, PgnWriter},
     remote::Fault,
     sys::{
         append::AppendFile,
@@ -83,11 +83,7 @@ impl Journal {
 
     pub fn add(&mut self, rules: &Match, game: &PlayedGame) -> Result<(), FileError> {
         let [white, black] = Color::BOTH.map(|side| &rules.contestants[contestant_of(game.index, side)]);
-        let (round, result, date) = (
-            (game.index + 1).to_string(),
-            game.result().to_pgn(),
-            jiff::Timestamp::now().strftime("%Y.%m.%d").to_string(),
-        );
+        let (round, result, date) = ((game.index + 1).to_string(), game.result().to_pgn(), pgn::today());
         let tags = [
             ("Event", EVENT),
             ("Date", &date),
@@ -117,11 +113,7 @@ fn comment(reply: &Reply) -> String {
 /// The `Termination` tag, and the closing comment.
 fn describe(ending: &Ending) -> (&'static str, String) {
     match ending {
-        Ending::Rules(Outcome::Checkmate { winner }) => ("normal", format!("{winner} mates")),
-        Ending::Rules(Outcome::Stalemate) => ("normal", "Draw by stalemate".to_owned()),
-        Ending::Rules(Outcome::Repetition) => ("normal", "Draw by 3-fold repetition".to_owned()),
-        Ending::Rules(Outcome::FiftyMoves) => ("normal", "Draw by fifty moves rule".to_owned()),
-        Ending::Rules(Outcome::InsufficientMaterial) => ("normal", "Draw by insufficient mating material".to_owned()),
+        Ending::Rules(outcome) => ("normal", outcome.describe()),
         Ending::Adjudicated(_) => ("adjudication", "Adjudicated".to_owned()),
         Ending::Forfeit(side, fault) => {
             let termination = match fault {

@@ -16,7 +16,7 @@ mod tests;
 pub use adjudication::{Adjudication, Streak};
 pub use game::PlayedGame;
 pub use journal::Journal;
-pub use pace::{Pace, TimeControl};
+pub use pace::{GameClock, Pace, TimeControl};
 pub use player::{Contestant, Source};
 pub use report::Report;
 pub use runner::{ArenaError, Match};

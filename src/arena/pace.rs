@@ -69,7 +69,7 @@ impl fmt::Display for Pace {
 pub struct GameClock {
     pub control: TimeControl,
     pub remaining: Duration,
-    moves_made: u32,
+    pub moves_made: u32,
 }
 
 impl GameClock {

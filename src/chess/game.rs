@@ -21,6 +21,19 @@ pub enum Outcome {
     InsufficientMaterial,
 }
 
+impl Outcome {
+    /// In Cute Chess's words.
+    pub(crate) fn describe(self) -> String {
+        match self {
+            Self::Checkmate { winner } => format!("{winner} mates"),
+            Self::Stalemate => "Draw by stalemate".to_owned(),
+            Self::Repetition => "Draw by 3-fold repetition".to_owned(),
+            Self::FiftyMoves => "Draw by fifty moves rule".to_owned(),
+            Self::InsufficientMaterial => "Draw by insufficient mating material".to_owned(),
+        }
+    }
+}
+
 /// The move cannot be played in the current position.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{0:?} is not a legal move")]

@@ -129,8 +129,9 @@ impl Position {
         }
     }
 
+    /// Where a piece of the side to move could go, were its king no concern. Castling and en passant are left out.
     #[inline(always)]
-    fn reach(&self, kind: PieceKind, from: Square) -> Bitboard {
+    pub(crate) fn reach(&self, kind: PieceKind, from: Square) -> Bitboard {
         let us = self.side_to_move();
         if kind != PieceKind::Pawn {
             return attacks::piece(kind, from, self.occupied()) & !self.side(us);

@@ -62,6 +62,10 @@ impl PieceKind {
         ['p', 'n', 'b', 'r', 'q', 'k'][self]
     }
 
+    pub fn name(self) -> &'static str {
+        ["pawn", "knight", "bishop", "rook", "queen", "king"][self]
+    }
+
     /// Accepts either letter case.
     pub fn from_letter(letter: char) -> Option<Self> {
         Self::ALL.into_iter().find(|kind| kind.letter() == letter.to_ascii_lowercase())

@@ -11,6 +11,7 @@ mod inspect;
 mod match_setup;
 mod measure;
 mod pairs;
+mod play;
 mod play_match;
 mod shell;
 mod solve;
@@ -47,6 +48,7 @@ enum Command {
     /// Speak UCI on standard input and output, as without a command
     #[command(after_help = "Example:\n  echo 'go depth 12' | vaquita uci")]
     Uci,
+    Play(Box<play::Play>),
     Bench(measure::Bench),
     Perft(measure::Perft),
     D(inspect::Draw),
@@ -73,6 +75,7 @@ impl Command {
     fn run(self, context: &Context) -> Result<()> {
         match self {
             Self::Uci => Ok(()),
+            Self::Play(command) => command.run(context),
             Self::Bench(command) => command.run(context),
             Self::Perft(command) => command.run(context),
             Self::D(command) => command.run(context),

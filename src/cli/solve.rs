@@ -43,14 +43,8 @@ impl ReportOptions {
     }
 }
 
-/// Solve the puzzles of a Lichess CSV file, and report by rating and theme
 #[derive(Args)]
-#[command(
-    after_help = "Example:\n  vaquita puzzles lichess_db_puzzle.csv.zst --min-rating 2400 --theme fork,pin --max 500"
-)]
-pub struct Puzzles {
-    #[command(flatten)]
-    batch: BatchOptions,
+pub struct PuzzleChoice {
     /// Only puzzles of at least this rating
     #[arg(long, value_name = "RATING")]
     min_rating: Option<u32>,
@@ -63,23 +57,41 @@ pub struct Puzzles {
     /// Stop after this many puzzles
     #[arg(long, visible_alias = "limit", value_parser = arguments::count)]
     max: Option<u64>,
+}
+
+impl PuzzleChoice {
+    pub fn get(self) -> Result<Filter> {
+        let ratings = self
+            .min_rating
+            .or(self.max_rating)
+            .map(|_| self.min_rating.unwrap_or(0)..=self.max_rating.unwrap_or(u32::MAX));
+        ensure!(ratings.as_ref().is_none_or(|range| !range.is_empty()), "--min-rating is above --max-rating");
+        Ok(Filter { ratings, themes: self.theme, max_puzzles: self.max.unwrap_or(u64::MAX) })
+    }
+}
+
+/// Solve the puzzles of a Lichess CSV file, and report by rating and theme
+#[derive(Args)]
+#[command(
+    after_help = "Example:\n  vaquita puzzles lichess_db_puzzle.csv.zst --min-rating 2400 --theme fork,pin --max 500"
+)]
+pub struct Puzzles {
+    #[command(flatten)]
+    batch: BatchOptions,
+    #[command(flatten)]
+    choice: PuzzleChoice,
     #[command(flatten)]
     report: ReportOptions,
 }
 
 impl Puzzles {
     pub fn run(self, context: &Context) -> Result<()> {
-        let ratings = self
-            .min_rating
-            .or(self.max_rating)
-            .map(|_| self.min_rating.unwrap_or(0)..=self.max_rating.unwrap_or(u32::MAX));
-        ensure!(ratings.as_ref().is_none_or(|range| !range.is_empty()), "--min-rating is above --max-rating");
-        let wanted = if ratings.is_some() || !self.theme.is_empty() {
+        let filter = self.choice.get()?;
+        let wanted = if filter.ratings.is_some() || !filter.themes.is_empty() {
             "puzzle that passes the filters"
         } else {
             "usable puzzle; expected CSV with a FEN and Moves"
         };
-        let filter = Filter { ratings, themes: self.theme, max_puzzles: self.max.unwrap_or(u64::MAX) };
         let mut failures = self.report.begin(&self.batch, context)?;
         let (report, mut ending) = self.batch.run(context, |batch, text, _| {
             Ok(analysis::solve_puzzles(batch, text, &filter, |row| {

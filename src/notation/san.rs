@@ -59,6 +59,15 @@ impl Position {
 
     /// Reads a legal move in SAN as people write it: `0-0`, `Ng1-f3`, `e8Q`, `nf3!?`, figurines and coordinates also pass.
     pub(crate) fn parse_san(&self, text: &str) -> Result<Move, MoveError> {
+        match self.moves_named(text)[..] {
+            [mv] => Ok(mv),
+            [] => Err(MoveError::new(text, format!("a legal move in {self}"))),
+            _ => Err(MoveError::new(text, format!("one move but several in {self}"))),
+        }
+    }
+
+    /// Every legal move that the text could mean.
+    pub(crate) fn moves_named(&self, text: &str) -> Vec<Move> {
         let bare = text.trim_end_matches("e.p.").trim_end_matches(|letter: char| !letter.is_ascii_alphanumeric());
         let letters: String =
             bare.chars().filter(|letter| !"xX×:-–—=()♙♟".contains(*letter)).map(without_figurine).collect();
@@ -76,11 +85,7 @@ impl Position {
             moves.extend(firsts.flat_map(|first| self.moves_described_by(&(first + &rest.to_ascii_lowercase()))));
             moves.dedup();
         }
-        match moves[..] {
-            [mv] => Ok(mv),
-            [] => Err(MoveError::new(text, format!("a legal move in {self}"))),
-            _ => Err(MoveError::new(text, format!("one move but several in {self}"))),
-        }
+        moves
     }
 
     fn moves_described_by(&self, letters: &str) -> Vec<Move> {

@@ -20,6 +20,15 @@ impl Score {
         }
     }
 
+    /// For people: `+0.35`, `#-3`, or `mate` once it is on the board.
+    pub(crate) fn to_signed_eval(self) -> String {
+        match self.moves_to_mate() {
+            Some(0) => "mate".to_owned(),
+            None if self > Self::DRAW => format!("+{}", self.to_eval()),
+            _ => self.to_eval(),
+        }
+    }
+
     /// Reads the score that a comment such as `+0.35/12 0.1s` starts with. OpenBench has a space for the slash.
     pub(crate) fn from_pgn(comment: &str) -> Option<Self> {
         let word = comment.trim_start().split(['/', ' ', ',', '\r', '\n']).next()?;

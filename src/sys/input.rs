@@ -38,6 +38,14 @@ pub fn open(path: &Path) -> Result<(Text, Gauge), FileError> {
     open().in_file(path)
 }
 
+/// For a command that has its own use for standard input.
+pub fn open_file(path: &Path) -> Result<(Text, Gauge), FileError> {
+    if path == STANDARD_INPUT {
+        return Err(FileError::new(path, "standard input is needed for the moves, so name a file"));
+    }
+    open(path)
+}
+
 impl Gauge {
     /// From 0 to 1, once `text_bytes` are dealt with. It stays 0 for a pipe.
     pub fn share(&self, text_bytes: u64) -> f64 {

@@ -3,7 +3,7 @@
 use std::{
     ops::ControlFlow,
     sync::{
-        Once,
+        Once, OnceLock,
         atomic::{AtomicBool, Ordering::Relaxed},
     },
 };
@@ -12,22 +12,34 @@ use std::{
 const INTERRUPTED: i32 = 130;
 
 static NEXT_IS_CAUGHT: AtomicBool = AtomicBool::new(false);
+static BEFORE_EXIT: OnceLock<fn()> = OnceLock::new();
+
+/// Without a handler the signal kills the program, which every command also survives.
+fn install_handler() {
+    static INSTALL: Once = Once::new();
+    INSTALL.call_once(|| {
+        let _ = ctrlc::set_handler(|| {
+            if !NEXT_IS_CAUGHT.swap(false, Relaxed) {
+                BEFORE_EXIT.get().inspect(|tidy| tidy());
+                std::process::exit(INTERRUPTED);
+            }
+        });
+    });
+}
+
+/// Runs `tidy`, on another thread, when a signal ends the program.
+pub fn before_exit(tidy: fn()) {
+    BEFORE_EXIT.get_or_init(|| tidy);
+    install_handler();
+}
 
 /// While this lives, the first signal only asks the command to stop. Any other ends the program.
 pub struct Interrupt(());
 
 impl Interrupt {
     pub fn catch() -> Self {
-        static INSTALL: Once = Once::new();
         NEXT_IS_CAUGHT.store(true, Relaxed);
-        // Without a handler the signal kills the program, which every command also survives.
-        INSTALL.call_once(|| {
-            let _ = ctrlc::set_handler(|| {
-                if !NEXT_IS_CAUGHT.swap(false, Relaxed) {
-                    std::process::exit(INTERRUPTED);
-                }
-            });
-        });
+        install_handler();
         Self(())
     }
 

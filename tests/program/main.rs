@@ -7,6 +7,8 @@ mod data;
 #[cfg(unix)]
 mod matches;
 mod options;
+#[cfg(unix)]
+mod plain_play;
 mod public_data;
 mod real_files;
 #[cfg(target_os = "linux")]
@@ -15,6 +17,8 @@ mod support;
 #[cfg(unix)]
 mod survival;
 mod tables;
+#[cfg(target_os = "linux")]
+mod terminal;
 mod tournament;
 mod tuning;
 mod uci;

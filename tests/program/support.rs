@@ -58,6 +58,8 @@ impl Scratch {
         let mut command = Command::new(PROGRAM);
         command.args(shlex::split(arguments).unwrap().iter().map(|word| word.replace("SELF", PROGRAM)));
         command.current_dir(self.0.path()).stdin(Stdio::null());
+        // `play` keeps its games there.
+        command.env("HOME", self.0.path()).env_remove("XDG_STATE_HOME");
         command
     }
 

@@ -48,8 +48,11 @@ impl Page {
         };
         let [white, black, event, date] =
             ["White", "Black", "Event", "Date"].map(|name| decode(game.tag_bytes(name).unwrap_or_default()));
-        let plies =
-            line.plies.iter().zip(verdicts).map(|(ply, verdict)| describe(verdict, decode(&game.comments(ply))));
+        let plies = line
+            .plies
+            .iter()
+            .zip(verdicts)
+            .map(|(ply, verdict)| describe(verdict, decode(&game.comments_in(ply.tokens.clone()))));
         let plies: Vec<Value> = plies.collect();
         let start_score = verdicts.first().map(|first| first.best.score.flipped_for(line.start.side_to_move()));
         let data = json!({

@@ -36,7 +36,7 @@ pub fn decode(game: &PgnGame, unscale: Option<bool>) -> Result<Option<GameRecord
     let mut record = GameRecord { start: line.start.clone(), moves: Vec::new(), result };
     for (mv, ply) in line.real_moves().take(MAX_PLIES) {
         let side = position.side_to_move();
-        let score = Score::from_pgn(&String::from_utf8_lossy(&game.comments(ply))).map(|score| {
+        let score = Score::from_pgn(&String::from_utf8_lossy(&game.comments_in(ply.tokens.clone()))).map(|score| {
             if is_scaled[side] { normalise::for_training(score, &position) } else { score }.flipped_for(side)
         });
         position.play_unchecked(mv);

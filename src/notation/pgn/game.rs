@@ -130,9 +130,9 @@ impl PgnGame {
         })
     }
 
-    /// The comments on a ply, without their braces.
-    pub fn comments(&self, ply: &Ply) -> Vec<u8> {
-        let comments = self.outer_tokens(ply.tokens.clone()).filter(|(_, token)| token.kind == TokenKind::Comment);
+    /// The comments among these tokens and outside their variations, without their braces.
+    pub fn comments_in(&self, tokens: Range<usize>) -> Vec<u8> {
+        let comments = self.outer_tokens(tokens).filter(|(_, token)| token.kind == TokenKind::Comment);
         comments.map(|(_, token)| &self.text[token.span.start + 1..token.span.end - 1]).collect::<Vec<_>>().join(&b' ')
     }
 

@@ -6,4 +6,4 @@ mod writer;
 
 pub use game::{GameError, MainLine, PgnGame, Ply, Token, TokenKind};
 pub use reader::PgnReader;
-pub use writer::{PgnWriter, tag_pair};
+pub use writer::{PgnWriter, tag_pair, today};

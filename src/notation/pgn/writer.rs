@@ -5,10 +5,16 @@ use std::fmt::{Display, Write};
 use crate::chess::{Color, Move, Position};
 
 const LINE_WIDTH: usize = 80;
+const REQUIRED_TAGS: [&str; 7] = ["Event", "Site", "Date", "Round", "White", "Black", "Result"];
 
 pub fn tag_pair(name: &str, value: impl Display) -> String {
     let value = value.to_string().replace(char::is_control, " ").replace('\\', "\\\\").replace('"', "\\\"");
     format!("[{name} \"{value}\"]")
+}
+
+/// For the `Date` tag, in UTC.
+pub fn today() -> String {
+    jiff::Timestamp::now().strftime("%Y.%m.%d").to_string()
 }
 
 pub struct PgnWriter {
@@ -19,12 +25,15 @@ pub struct PgnWriter {
 }
 
 impl PgnWriter {
-    /// Begins with the seven required tags. Those that are not given here are unknown.
+    /// Begins with the seven required tags, which are unknown unless given here, and then has the others.
     pub fn new(start: &Position, known_tags: &[(&str, &str)]) -> Self {
         let mut writer = Self { start: start.clone(), position: start.clone(), tags: String::new(), words: Vec::new() };
-        for name in ["Event", "Site", "Date", "Round", "White", "Black", "Result"] {
+        for name in REQUIRED_TAGS {
             let unknown = if name == "Date" { "????.??.??" } else { "?" };
             writer.tag(name, known_tags.iter().find(|(known, _)| *known == name).map_or(unknown, |(_, value)| value));
+        }
+        for (name, value) in known_tags.iter().filter(|(name, _)| !REQUIRED_TAGS.contains(name)) {
+            writer.tag(name, value);
         }
         writer
     }

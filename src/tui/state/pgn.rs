@@ -1,0 +1,92 @@
+//! A record to PGN and back.
+
+use std::{fmt::Write, time::Duration};
+
+use super::{Drawing, Record, ending::Ending, record::Step};
+use crate::notation::pgn::{GameError, PgnGame, PgnWriter};
+
+/// The writer makes these from the game itself.
+const DERIVED_TAGS: [&str; 6] = ["Result", "FEN", "SetUp", "Variant", "PlyCount", "Termination"];
+
+impl Record {
+    /// The main line with its comments, up to any null move.
+    pub fn from_pgn(game: &PgnGame) -> Result<Self, GameError> {
+        let main_line = game.main_line()?;
+        let mut record = Self::new(main_line.start.clone());
+        let first_move = main_line.plies.first().map_or(game.tokens.len(), |ply| ply.tokens.start);
+        record.steps[0].read_comment(&game.comments_in(0..first_move));
+        for (mv, ply) in main_line.real_moves() {
+            record.push(mv).read_comment(&game.comments_in(ply.tokens.clone()));
+        }
+        let is_word = |name: &str| !name.is_empty() && name.chars().all(|it| it.is_ascii_alphanumeric() || it == '_');
+        let is_own = |name: &str| is_word(name) && !DERIVED_TAGS.iter().any(|tag| tag.eq_ignore_ascii_case(name));
+        let tags = game.tags.iter().filter(|tag| is_own(&tag.name));
+        record.tags = tags.map(|tag| (tag.name.clone(), String::from_utf8_lossy(&tag.value).into_owned())).collect();
+        let is_declared = game.result() != "*" && record.last().outcome.is_none();
+        record.declared = is_declared.then_some(Ending::Recorded(game.result()));
+        Ok(record)
+    }
+
+    pub fn to_pgn(&self) -> String {
+        let result = self.ending().map_or("*", Ending::result);
+        let tags = self.tags.iter().map(|(name, value)| (name.as_str(), value.as_str()));
+        let mut writer = PgnWriter::new(&self.steps[0].position, &Vec::from_iter(tags.chain([("Result", result)])));
+        for step in &self.steps {
+            match step.mv {
+                Some(mv) => writer.play(mv, &step.to_comment()),
+                None => writer.comment(&step.to_comment()),
+            }
+        }
+        if let Some(ending) = self.declared.filter(|ending| !matches!(ending, Ending::Recorded(_))) {
+            writer.comment(&ending.to_string());
+        }
+        writer.finish(result)
+    }
+}
+
+impl Step {
+    /// Commands that mean nothing here stay in the comment.
+    fn read_comment(&mut self, bytes: &[u8]) {
+        let text = String::from_utf8_lossy(bytes);
+        let mut parts = text.split("[%");
+        let mut kept = parts.next().unwrap_or_default().to_owned();
+        for part in parts {
+            match part.split_once(']').filter(|(command, _)| self.read_command(command).is_some()) {
+                Some((_, rest)) => kept.push_str(rest),
+                None => kept.extend(["[%", part]),
+            }
+        }
+        self.comment = kept.split_whitespace().collect::<Vec<_>>().join(" ");
+    }
+
+    fn read_command(&mut self, command: &str) -> Option<()> {
+        match command.split_once(char::is_whitespace)? {
+            ("cal" | "csl", list) => {
+                self.drawings.extend(list.split(',').map(Drawing::parse).collect::<Option<Vec<_>>>()?);
+            }
+            ("clk", time) => {
+                let add_field = |total: f64, field: &str| Some(60.0 * total + field.trim().parse::<f64>().ok()?);
+                let seconds = time.split(':').try_fold(0.0, add_field).filter(|seconds| (0.0..1e9).contains(seconds));
+                self.clock = Some(Duration::from_millis((1000.0 * seconds?).round() as u64));
+            }
+            _ => return None,
+        }
+        Some(())
+    }
+
+    fn to_comment(&self) -> String {
+        let mut text = String::new();
+        if let Some(tenths) = self.clock.map(|clock| clock.as_millis() / 100) {
+            let (hours, minutes, seconds) = (tenths / 36_000, tenths / 600 % 60, tenths / 10 % 60);
+            let _ = write!(text, "[%clk {hours}:{minutes:02}:{seconds:02}.{}] ", tenths % 10);
+        }
+        for (command, is_mark) in [("csl", true), ("cal", false)] {
+            let chosen = self.drawings.iter().filter(|drawing| drawing.is_mark() == is_mark);
+            let list = chosen.map(|drawing| drawing.to_pgn()).collect::<Vec<_>>().join(",");
+            if !list.is_empty() {
+                let _ = write!(text, "[%{command} {list}] ");
+            }
+        }
+        (text + &self.comment).trim_end().to_owned()
+    }
+}
