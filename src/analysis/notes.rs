@@ -25,7 +25,12 @@ pub fn add(game: &PgnGame, plies: &[Ply], verdicts: &[Verdict], engine: &str) ->
         TAGS.into_iter().zip(values).filter_map(|(name, value)| Some(tag_pair(name, value?))).collect();
     let (mut copied, tags) = match game.tags.last() {
         Some(last) => (last.span.end, format!("{line_end}{}", tags.join(line_end))),
-        None => (game.text.len() - game.text.trim_ascii_start().len(), tags.join(line_end) + line_end),
+        None => {
+            let (first, start) = (&game.tokens[0], game.text.len() - game.text.trim_ascii_start().len());
+            // At the start of a line, it would hide that line.
+            let is_stray_percent = game.text[start] == b'%' && first.kind != TokenKind::LineComment;
+            (start, tags.join(line_end) + if is_stray_percent { " " } else { line_end })
+        }
     };
     let mut text = [&game.text[..copied], tags.as_bytes()].concat();
 

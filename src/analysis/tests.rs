@@ -98,6 +98,12 @@ fn what_the_user_adds_to_our_notes_is_kept() {
 }
 
 #[test]
+fn our_tags_do_not_turn_a_percent_sign_into_an_escape_line() {
+    let text = b" % 1. e4 *";
+    assert_eq!((bare(&annotated(text)), main_lines(&annotated(text))), (text.to_vec(), main_lines(text)));
+}
+
+#[test]
 fn a_move_that_the_user_has_judged_gets_no_second_glyph() {
     let output = String::from_utf8(annotated(b"1. e4! e5 $5 2. Nf3 {a} $3 Nc6?? 3. Bb5$1 a6 ! *")).unwrap();
     assert!(output.contains("was best") && output.matches('$').count() == 3, "{output}");

@@ -82,7 +82,7 @@ pub struct Replacement {
 impl Replacement {
     pub fn begin(path: &Path) -> Result<Self, FileError> {
         require_regular_or_missing(path)?;
-        let mut builder = tempfile::Builder::new();
+        let builder = &mut tempfile::Builder::new();
         // A temporary file is private by default, but the finished one should follow the umask.
         #[cfg(unix)]
         builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
