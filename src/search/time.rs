@@ -6,6 +6,8 @@ use super::{Clock, Limits, tunables::*};
 
 /// Never plan for a control further away than this, since games seldom stay undecided that long.
 const MAX_MOVES_PLANNED: u32 = 30;
+/// The overhead is the worst delay. A usual one, which every move to come must pay, is this many times shorter.
+const WORST_TO_USUAL_DELAY: u32 = 8;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct TimeBudget {
@@ -39,10 +41,12 @@ impl TimeBudget {
 
     fn for_clock(clock: Clock, overhead: Duration) -> Self {
         const A_YEAR: Duration = Duration::from_secs(365 * 24 * 3600);
-        let usable = clock.remaining.min(A_YEAR).saturating_sub(overhead);
+        // Enough stays on the clock for a delay on this move and another on the next.
+        let usable = clock.remaining.min(A_YEAR).saturating_sub(2 * overhead);
         let moves_to_go = clock.moves_to_go.filter(|&moves| moves > 0);
         let moves_left = moves_to_go.map_or(time_moves_left() as u32, |moves| moves.min(MAX_MOVES_PLANNED));
-        let share = usable / moves_left + clock.increment.min(A_YEAR).mul_f64(percent(time_increment_percent()));
+        let income = usable / moves_left + clock.increment.min(A_YEAR).mul_f64(percent(time_increment_percent()));
+        let share = income.saturating_sub(overhead / WORST_TO_USUAL_DELAY);
         // The increment arrives only after the move, so the ceiling depends on the clock alone.
         let ceiling = usable.mul_f64(if moves_left == 1 { 0.85 } else { 0.6 });
         let hard = share.mul_f64(percent(time_hard_percent())).min(ceiling);
@@ -80,8 +84,19 @@ mod tests {
                 let TimeBudget { soft, hard } =
                     TimeBudget::for_clock(Clock { remaining, increment, moves_to_go }, overhead);
                 assert!(soft <= hard && hard.unwrap() <= remaining.saturating_sub(overhead).mul_f64(0.86));
-                assert_eq!(hard.unwrap().is_zero(), remaining <= overhead);
+                assert!(remaining > overhead || hard.unwrap().is_zero());
+                assert!(remaining < 10 * overhead || !hard.unwrap().is_zero());
             }
         }
+    }
+
+    #[test]
+    fn a_control_is_reached_though_every_move_takes_its_longest_and_is_delayed() {
+        let (overhead, mut remaining) = (Duration::from_millis(50), Duration::from_secs(1));
+        for moves in (1..=40).rev() {
+            let clock = Clock { remaining, increment: Duration::ZERO, moves_to_go: Some(moves) };
+            remaining = remaining.saturating_sub(TimeBudget::for_clock(clock, overhead).hard.unwrap() + overhead / 10);
+        }
+        assert!(remaining > overhead, "{remaining:?}");
     }
 }
