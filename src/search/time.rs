@@ -84,8 +84,7 @@ mod tests {
                 let TimeBudget { soft, hard } =
                     TimeBudget::for_clock(Clock { remaining, increment, moves_to_go }, overhead);
                 assert!(soft <= hard && hard.unwrap() <= remaining.saturating_sub(overhead).mul_f64(0.86));
-                assert!(remaining > overhead || hard.unwrap().is_zero());
-                assert!(remaining < 10 * overhead || !hard.unwrap().is_zero());
+                assert_eq!(hard.unwrap().is_zero(), remaining <= 2 * overhead);
             }
         }
     }
