@@ -94,6 +94,12 @@ impl Bitboard {
     }
 }
 
+impl FromIterator<Square> for Bitboard {
+    fn from_iter<I: IntoIterator<Item = Square>>(squares: I) -> Self {
+        squares.into_iter().fold(Self::EMPTY, |set, square| set | square)
+    }
+}
+
 macro_rules! set_operator {
     ($operator:ident, $method:ident, $assign_operator:ident, $assign_method:ident) => {
         impl<T: Into<Bitboard>> $operator<T> for Bitboard {

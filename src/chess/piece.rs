@@ -62,6 +62,11 @@ impl PieceKind {
         ['p', 'n', 'b', 'r', 'q', 'k'][self]
     }
 
+    /// As players count material. The king counts for nothing.
+    pub fn worth_in_pawns(self) -> i32 {
+        [1, 3, 3, 5, 9, 0][self]
+    }
+
     pub fn name(self) -> &'static str {
         ["pawn", "knight", "bishop", "rook", "queen", "king"][self]
     }

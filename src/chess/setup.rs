@@ -73,8 +73,7 @@ impl Setup {
     pub fn rooks_beside_king(&self, color: Color) -> [Bitboard; 2] {
         let home = Bitboard::relative_rank(color, 0);
         let at_home = |kind| {
-            let squares = home.into_iter().filter(|&square| self.board[square] == Some(Piece::new(color, kind)));
-            squares.fold(Bitboard::EMPTY, |set, square| set | square)
+            home.into_iter().filter(|&square| self.board[square] == Some(Piece::new(color, kind))).collect::<Bitboard>()
         };
         let king = at_home(PieceKind::King);
         let rooks = if king.any() { at_home(PieceKind::Rook) } else { Bitboard::EMPTY };

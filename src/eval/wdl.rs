@@ -19,7 +19,7 @@ pub struct WdlModel {
 
 /// Within the range of the knots.
 pub fn material(position: &Position) -> i32 {
-    let pawns = PieceKind::ALL.into_iter().zip([1, 3, 3, 5, 9]).map(|(kind, worth)| worth * position.all(kind).count());
+    let pawns = PieceKind::ALL.into_iter().map(|kind| kind.worth_in_pawns() * position.all(kind).count());
     pawns.sum::<i32>().clamp(KNOTS[0], KNOTS[2])
 }
 

@@ -7,7 +7,7 @@ pub fn hanging_pieces(position: &Position) -> Bitboard {
     let winnable = |position: &Position| {
         let captures = position.move_list().into_iter().filter(|&mv| position.victim(mv).is_some());
         let winning = captures.filter(|&mv| position.exchange_reaches(mv, 1));
-        winning.fold(Bitboard::EMPTY, |set, mv| set | position.capture_square(mv))
+        winning.map(|mv| position.capture_square(mv)).collect::<Bitboard>()
     };
     let threatened = if position.in_check() { Bitboard::EMPTY } else { winnable(&position.after_move_or_pass(None)) };
     winnable(position) | threatened
@@ -16,10 +16,10 @@ pub fn hanging_pieces(position: &Position) -> Bitboard {
 /// The enemy pieces that `side` has taken beyond an even trade, and its lead in pawns.
 pub fn surplus(position: &Position, side: Color) -> (Vec<Piece>, i32) {
     let (mut taken, mut lead) = (Vec::new(), 0);
-    for (kind, worth) in PieceKind::ALL.into_iter().zip([1, 3, 3, 5, 9]).rev() {
+    for kind in PieceKind::ALL.into_iter().rev() {
         let more = position.pieces(side, kind).count() - position.pieces(!side, kind).count();
         taken.extend((0..more).map(|_| Piece::new(!side, kind)));
-        lead += more * worth;
+        lead += more * kind.worth_in_pawns();
     }
     (taken, lead)
 }

@@ -41,7 +41,7 @@ fn leads_to(mv: Move, to: Square) -> bool {
 pub fn targets(position: &Position, from: Square) -> Bitboard {
     let moves = position.move_list();
     let is_target = |&to: &Square| moves.iter().any(|&mv| mv.from() == from && leads_to(mv, to));
-    Bitboard::FULL.into_iter().filter(is_target).fold(Bitboard::EMPTY, |set, to| set | to)
+    Bitboard::FULL.into_iter().filter(is_target).collect()
 }
 
 impl App {
