@@ -171,3 +171,17 @@ fn the_screen_answers_while_the_engine_thinks_and_signals_restore_it() {
         assert_eq!(terminal.restored(), Some(130));
     }
 }
+
+#[test]
+fn keys_that_arrive_in_one_long_burst_are_all_read() {
+    let scratch = Scratch::new();
+    let mut terminal = Terminal::start(&scratch, "play --mode humans");
+    terminal.expect("Quit");
+    terminal.signal(libc::SIGSTOP);
+    terminal.resize(130, 50);
+    terminal.press(&format!("{}e4\r", "\x7f".repeat(3000)));
+    // The keys need a moment to reach the other end of the terminal.
+    thread::sleep(std::time::Duration::from_millis(100));
+    terminal.signal(libc::SIGCONT);
+    terminal.expect("White plays e4");
+}
