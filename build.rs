@@ -1,10 +1,8 @@
-//! Checks the net to embed and builds the slider tables. Writes only to `OUT_DIR`.
+//! Checks the net to embed. Writes only to `OUT_DIR`.
 
 #[allow(dead_code, reason = "the build only reads nets")]
 #[path = "src/eval/container.rs"]
 mod container;
-#[path = "build/sliders.rs"]
-mod sliders;
 
 use std::{env, error::Error, fs, path::PathBuf, process::ExitCode};
 
@@ -30,9 +28,5 @@ fn build() -> Result<(), Box<dyn Error>> {
     let net = fs::read(&net_path).map_err(|cause| cannot_embed(&cause))?;
     container::open(&net, container::Kind::Network).map_err(|cause| cannot_embed(&cause))?;
     fs::write(out_dir.join("embedded.nnue"), net)?;
-
-    let (magics, attacks) = sliders::generate();
-    fs::write(out_dir.join("magics.rs"), magics)?;
-    fs::write(out_dir.join("slider_attacks.bin"), attacks.into_iter().flat_map(u64::to_le_bytes).collect::<Vec<_>>())?;
     Ok(())
 }

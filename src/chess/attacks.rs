@@ -1,21 +1,15 @@
 //! The squares that each piece attacks, and the lines between squares.
+//!
+//! A slider looks up each of its lines apart ("kindergarten bitboards"). That takes more instructions than one magic
+//! lookup, but its tables are a hundredth of the size and so stay in the cache during a search.
 
 use super::{Bitboard, Color, PieceKind, Square};
 
-/// Hashes the blockers of a slider on one square to its slot in `SLIDER_ATTACKS`.
-struct Magic {
-    mask: u64,
-    factor: u64,
-    shift: u32,
-    offset: u32,
-}
-
-include!(concat!(env!("OUT_DIR"), "/magics.rs"));
-
-static SLIDER_ATTACKS: [u64; TABLE_LEN] =
-    bytemuck::must_cast(*include_bytes!(concat!(env!("OUT_DIR"), "/slider_attacks.bin")));
-
 type Step = (i8, i8);
+
+const A_FILE: u64 = 0x0101_0101_0101_0101;
+/// Multiplying by this takes a2 to a7 to the top six bits, in order.
+const FILE_TO_RANK: u64 = 0x0004_0810_2040_8000;
 
 const STRAIGHT: [Step; 4] = [(1, 0), (-1, 0), (0, 1), (0, -1)];
 const DIAGONAL: [Step; 4] = [(1, 1), (-1, -1), (1, -1), (-1, 1)];
@@ -26,6 +20,10 @@ static KNIGHT: [Bitboard; 64] = reach(&[(1, 2), (2, 1), (2, -1), (1, -2), (-1, -
 static KING: [Bitboard; 64] = reach(&ALL_DIRECTIONS, 1);
 static BISHOP_RAYS: [Bitboard; 64] = reach(&DIAGONAL, 7);
 static ROOK_RAYS: [Bitboard; 64] = reach(&STRAIGHT, 7);
+static DIAGONALS: [[Bitboard; 64]; 2] = [reach(&[(1, 1), (-1, -1)], 7), reach(&[(1, -1), (-1, 1)], 7)];
+/// Whole files, to be cut down to a diagonal or a rank.
+static ACROSS_FILES: [[u64; 64]; 8] = along_line(A_FILE, 1);
+static ALONG_A_FILE: [[u64; 64]; 8] = along_line(1, 8);
 static BETWEEN: [[Bitboard; 64]; 64] = along_rays(false);
 static RAY_THROUGH: [[Bitboard; 64]; 64] = along_rays(true);
 
@@ -65,11 +63,27 @@ const fn along_rays(whole_ray: bool) -> [[Bitboard; 64]; 64] {
     table
 }
 
+/// What a slider at each place on a line of eight attacks, by the blockers on the inner six. `image` is the set of
+/// squares that stands for place 0, and each further place lies `stride` squares on.
+const fn along_line(image: u64, stride: usize) -> [[u64; 64]; 8] {
+    let mut table = [[0; 64]; 8];
+    let mut case = 0;
+    while case < 8 * 64 * 8 {
+        let (place, inner, target) = (case / 512, case / 8 % 64, case % 8);
+        let (low, high) = if place < target { (place, target) } else { (target, place) };
+        if low != high && (inner << 1) & ((1 << high) - (2 << low)) == 0 {
+            table[place][inner] |= image << (target * stride);
+        }
+        case += 1;
+    }
+    table
+}
+
+/// The attacks along a diagonal. Multiplying by a file stacks its squares on the last rank.
 #[inline(always)]
-fn slider(magic: &Magic, occupied: Bitboard) -> Bitboard {
-    let slot = magic.offset as usize + ((occupied.0 & magic.mask).wrapping_mul(magic.factor) >> magic.shift) as usize;
-    // SAFETY: the build script gave this magic 2^(64 - shift) slots, starting at its offset.
-    Bitboard(unsafe { *SLIDER_ATTACKS.get_unchecked(slot) })
+fn along_diagonal(square: Square, diagonal: Bitboard, occupied: Bitboard) -> Bitboard {
+    let inner = (occupied & diagonal).0.wrapping_mul(A_FILE << 1) >> 58;
+    Bitboard(ACROSS_FILES[usize::from(square.file())][inner as usize]) & diagonal
 }
 
 #[inline(always)]
@@ -89,12 +103,15 @@ pub fn knight(square: Square) -> Bitboard {
 
 #[inline(always)]
 pub fn bishop(square: Square, occupied: Bitboard) -> Bitboard {
-    slider(&BISHOP_MAGICS[square], occupied)
+    along_diagonal(square, DIAGONALS[0][square], occupied) | along_diagonal(square, DIAGONALS[1][square], occupied)
 }
 
 #[inline(always)]
 pub fn rook(square: Square, occupied: Bitboard) -> Bitboard {
-    slider(&ROOK_MAGICS[square], occupied)
+    let (file, rank) = (usize::from(square.file()), usize::from(square.rank()));
+    let on_rank = occupied.0 >> (8 * rank + 1) & 63;
+    let on_file = (occupied.0 >> file & A_FILE).wrapping_mul(FILE_TO_RANK) >> 58;
+    Bitboard(ACROSS_FILES[file][on_rank as usize] & 0xFF << (8 * rank) | ALONG_A_FILE[rank][on_file as usize] << file)
 }
 
 #[inline(always)]
@@ -137,4 +154,22 @@ pub fn between(from: Square, to: Square) -> Bitboard {
 #[inline(always)]
 pub fn ray_through(origin: Square, through: Square) -> Bitboard {
     RAY_THROUGH[origin][through]
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn sliders_agree_with_an_independent_library() {
+        let mut random = fastrand::Rng::with_seed(1);
+        for square in Bitboard::FULL {
+            for _ in 0..2000 {
+                let occupied = random.u64(..) & random.u64(..);
+                let (from, blockers) = (cozy_chess::Square::index(square.index()), cozy_chess::BitBoard(occupied));
+                assert_eq!(rook(square, Bitboard(occupied)).0, cozy_chess::get_rook_moves(from, blockers).0);
+                assert_eq!(bishop(square, Bitboard(occupied)).0, cozy_chess::get_bishop_moves(from, blockers).0);
+            }
+        }
+    }
 }

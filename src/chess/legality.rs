@@ -2,6 +2,15 @@
 
 use super::{Bitboard, Color, Move, MoveKind, PieceKind, Position, Square, attacks};
 
+/// The squares that the waiting side attacks, seeing through the king of the side to move.
+#[derive(Clone, Copy)]
+pub struct Threats {
+    pub by_pawns: Bitboard,
+    pub up_to_minors: Bitboard,
+    pub up_to_rooks: Bitboard,
+    pub all: Bitboard,
+}
+
 impl Position {
     /// The pieces of both sides that attack `square`, with `occupied` as the blockers.
     #[inline(always)]
@@ -20,22 +29,25 @@ impl Position {
         (self.attackers(square, occupied) & self.side(by) & occupied).any()
     }
 
-    /// The squares that the waiting side attacks, seeing through the king of the side to move.
     #[inline(always)]
-    pub(crate) fn threats(&self) -> Bitboard {
+    pub(crate) fn threats(&self) -> Threats {
         let them = !self.side_to_move();
         let occupied = self.occupied() ^ self.pieces(!them, PieceKind::King);
-        let mut threats = attacks::pawns(them, self.pieces(them, PieceKind::Pawn)) | attacks::king(self.king(them));
-        for knight in self.pieces(them, PieceKind::Knight) {
-            threats |= attacks::knight(knight);
+        let by_pawns = attacks::pawns(them, self.pieces(them, PieceKind::Pawn));
+        let by_knights = self.attacks_of(them, PieceKind::Knight, occupied);
+        let up_to_minors = by_pawns | by_knights | self.attacks_of(them, PieceKind::Bishop, occupied);
+        let up_to_rooks = up_to_minors | self.attacks_of(them, PieceKind::Rook, occupied);
+        let all = up_to_rooks | self.attacks_of(them, PieceKind::Queen, occupied) | attacks::king(self.king(them));
+        Threats { by_pawns, up_to_minors, up_to_rooks, all }
+    }
+
+    #[inline(always)]
+    fn attacks_of(&self, side: Color, kind: PieceKind, occupied: Bitboard) -> Bitboard {
+        let mut attacked = Bitboard::EMPTY;
+        for square in self.pieces(side, kind) {
+            attacked |= attacks::piece(kind, square, occupied);
         }
-        for slider in self.diagonal_sliders() & self.side(them) {
-            threats |= attacks::bishop(slider, occupied);
-        }
-        for slider in self.straight_sliders() & self.side(them) {
-            threats |= attacks::rook(slider, occupied);
-        }
-        threats
+        attacked
     }
 
     /// Whether the piece that makes a legal quiet move gives check itself.

@@ -39,7 +39,8 @@ mod zobrist;
 
 pub use bitboard::Bitboard;
 pub use game::{Game, IllegalMove, Outcome};
-pub use movegen::{MAX_MOVES, Noisy, Quiet};
+pub use legality::Threats;
+pub use movegen::{MAX_MOVES, Noisy};
 pub use moves::{Move, MoveKind};
 pub use piece::{Color, Piece, PieceKind};
 pub use position::Position;

@@ -18,7 +18,7 @@ pub trait Selection {
 /// Captures and promotions.
 pub struct Noisy;
 /// Everything that is not noisy.
-pub struct Quiet;
+struct Quiet;
 struct Every;
 
 impl Selection for Noisy {
@@ -103,6 +103,17 @@ impl Position {
 
     #[inline(always)]
     pub(crate) fn generate<S: Selection>(&self, sink: &mut impl MoveSink) {
+        self.generate_knowing::<S>(None, sink);
+    }
+
+    /// `threats` are all the squares that the waiting side attacks.
+    #[inline(always)]
+    pub(crate) fn generate_quiets(&self, threats: Bitboard, sink: &mut impl MoveSink) {
+        self.generate_knowing::<Quiet>(Some(threats), sink);
+    }
+
+    #[inline(always)]
+    fn generate_knowing<S: Selection>(&self, threats: Option<Bitboard>, sink: &mut impl MoveSink) {
         let us = self.side_to_move();
         let captures = if S::NOISY { self.side(!us) } else { Bitboard::EMPTY };
         let wanted = captures | if S::QUIET { !self.occupied() } else { Bitboard::EMPTY };
@@ -111,7 +122,7 @@ impl Position {
             self.generate_pawn_moves::<S>(answers, sink);
             self.generate_officer_moves(wanted & answers, sink);
         }
-        self.generate_king_moves::<S>(wanted, sink);
+        self.generate_king_moves::<S>(wanted, threats, sink);
     }
 
     #[inline(always)]
@@ -174,12 +185,14 @@ impl Position {
     }
 
     #[inline(always)]
-    fn generate_king_moves<S: Selection>(&self, wanted: Bitboard, sink: &mut impl MoveSink) {
+    fn generate_king_moves<S: Selection>(&self, wanted: Bitboard, threats: Option<Bitboard>, sink: &mut impl MoveSink) {
         let us = self.side_to_move();
         let king = self.king(us);
         let mut targets = attacks::king(king) & wanted;
-        if S::QUIET && targets.has_several() {
-            targets &= !self.threats();
+        if let Some(threats) = threats {
+            targets &= !threats;
+        } else if S::QUIET && targets.has_several() {
+            targets &= !self.threats().all;
         } else {
             for to in targets {
                 if self.is_attacked(to, !us, self.occupied() ^ king) {

@@ -53,12 +53,6 @@ impl Move {
         Square::from_index((self.bits() >> 6) as u8)
     }
 
-    /// Origin and target as one index below 4096.
-    #[inline(always)]
-    pub(crate) fn route(self) -> usize {
-        usize::from(self.bits() & 0xFFF)
-    }
-
     #[inline(always)]
     pub(crate) fn kind(self) -> MoveKind {
         match self.bits() >> 14 {

@@ -125,11 +125,11 @@ impl Position {
     /// What a legal move captures.
     #[inline(always)]
     pub(crate) fn victim(&self, mv: Move) -> Option<PieceKind> {
-        match mv.kind() {
-            MoveKind::Plain | MoveKind::Promotion => self.board[mv.to()].map(Piece::kind),
-            MoveKind::EnPassant => Some(PieceKind::Pawn),
-            MoveKind::Castling => None,
+        if matches!(mv.kind(), MoveKind::EnPassant | MoveKind::Castling) {
+            std::hint::cold_path();
+            return (mv.kind() == MoveKind::EnPassant).then_some(PieceKind::Pawn);
         }
+        self.board[mv.to()].map(Piece::kind)
     }
 
     /// Where the victim of a move stands, if it has one.

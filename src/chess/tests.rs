@@ -66,7 +66,7 @@ fn exactly_the_generated_moves_are_legal_and_they_split_into_noisy_and_quiet() {
 
             let (mut noisy, mut quiet) = (Vec::new(), Vec::new());
             position.generate::<Noisy>(&mut |mv| noisy.push(mv));
-            position.generate::<Quiet>(&mut |mv| quiet.push(mv));
+            position.generate_quiets(position.threats().all, &mut |mv| quiet.push(mv));
             assert!(noisy.iter().all(|&mv| position.is_noisy(mv)) && !quiet.iter().any(|&mv| position.is_noisy(mv)));
             assert_eq!(noisy.len() + quiet.len(), moves.len());
             let Some(mv) = random.choice(moves) else { break };

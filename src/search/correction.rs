@@ -7,7 +7,10 @@ use super::{
     history::{RecentMoves, Statistic},
     tunables::*,
 };
-use crate::chess::{Color, Position};
+use crate::{
+    chess::{Color, Position},
+    sys::memory::prefetch,
+};
 
 const ENTRIES: usize = 1 << 14;
 const LIMIT: i32 = 4096;
@@ -27,6 +30,13 @@ fn indices(position: &Position, recent: RecentMoves) -> [usize; 4] {
 }
 
 impl Corrections {
+    #[inline(always)]
+    pub fn prefetch(&self, position: &Position, recent: RecentMoves) {
+        for (table, index) in self.0.iter().zip(indices(position, recent)) {
+            prefetch(&table[index]);
+        }
+    }
+
     /// The centipawns to add to the static evaluation.
     #[inline(always)]
     pub fn get(&self, position: &Position, recent: RecentMoves) -> i32 {

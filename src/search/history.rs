@@ -62,8 +62,9 @@ impl Route {
 
     #[inline(always)]
     pub fn new(position: &Position, threats: Bitboard, mv: Move) -> Self {
-        let attacked = usize::from(threats.contains(mv.from())) * 2 + usize::from(threats.contains(mv.to()));
-        Self(((position.side_to_move() as usize * 4096 + mv.route()) * 4 + attacked) as u16)
+        let attacked = u16::from(threats.contains(mv.from())) * 2 + u16::from(threats.contains(mv.to()));
+        // The target comes last, so that the moves of one piece share cache lines.
+        Self(((position.side_to_move() as u16 * 4 + attacked) * 64 + mv.from() as u16) * 64 + mv.to() as u16)
     }
 }
 

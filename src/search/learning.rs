@@ -70,7 +70,7 @@ impl<S: Simd> Searcher<'_, S> {
 
     #[inline(always)]
     fn update_quiet(&mut self, position: &Position, context: &QuietContext, mv: Move, bonus: i32) {
-        self.histories.update_route(Route::new(position, context.threats, mv), bonus);
+        self.histories.update_route(Route::new(position, context.threats.all, mv), bonus);
         self.histories.update_continuations(PieceTo::of(position, mv), context.recent, bonus);
     }
 

@@ -44,7 +44,7 @@ impl<S: Simd> Searcher<'_, S> {
         let mut tried = Tried::default();
         let mut number = 0;
 
-        while let Some(mv) = picker.next(self.simd, position, self.histories) {
+        while let Some(mv) = self.next_move(&mut picker, position) {
             if Some(mv) == node.excluded || K::ROOT && !self.root.allows(mv) {
                 continue;
             }
@@ -93,7 +93,7 @@ impl<S: Simd> Searcher<'_, S> {
         if position.is_noisy(mv) {
             return Candidate { mv, number, history: self.histories.noisy(position, mv), quiet_route: None };
         }
-        let route = Route::new(position, context.threats, mv);
+        let route = Route::new(position, context.threats.all, mv);
         let history = self.histories.quiet(route, PieceTo::of(position, mv), context.recent);
         Candidate { mv, number, history, quiet_route: Some(route) }
     }

@@ -7,7 +7,7 @@ use super::{
     tunables::*,
 };
 use crate::{
-    chess::{Bitboard, MAX_MOVES, Move, Noisy, PieceKind, Position, Quiet, attacks},
+    chess::{Bitboard, MAX_MOVES, Move, Noisy, PieceKind, Position, Threats, attacks},
     sys::simd::Simd,
 };
 
@@ -44,7 +44,7 @@ impl Ranked {
 pub struct QuietContext {
     pub killer: Option<Move>,
     pub recent: RecentMoves,
-    pub threats: Bitboard,
+    pub threats: Threats,
 }
 
 pub struct Picker {
@@ -197,22 +197,22 @@ impl Picker {
     #[inline(always)]
     fn rank_quiets(&mut self, position: &Position, histories: &Histories, context: QuietContext) {
         let first = self.moves.len();
-        position.generate::<Quiet>(&mut |mv| self.moves.push(Ranked::new(mv, 0)));
+        position.generate_quiets(context.threats.all, &mut |mv| self.moves.push(Ranked::new(mv, 0)));
 
         let countermove = histories.countermove(context.recent[0]);
-        let tactics = Tactics::new(position);
+        let tactics = Tactics::new(position, context.threats);
         for ranked in &mut self.moves[first..] {
             let Some(mv) = ranked.get() else { continue };
-            let route = Route::new(position, context.threats, mv);
+            let route = Route::new(position, context.threats.all, mv);
             let score = histories.quiet(route, PieceTo::of(position, mv), context.recent)
                 + countermove_bonus() * i32::from(Some(mv) == countermove)
-                + tactics.bonus(position.mover(mv).kind(), mv, context.threats);
+                + tactics.bonus(position.mover(mv).kind(), mv);
             *ranked = Ranked::new(mv, score);
         }
     }
 }
 
-/// For each kind of piece, where it would give check and where something cheaper attacks it.
+/// For each kind of piece, where it would give a safe check and where something cheaper attacks it.
 struct Tactics {
     checks: [Bitboard; 6],
     dangers: [Bitboard; 6],
@@ -220,34 +220,22 @@ struct Tactics {
 
 impl Tactics {
     #[inline(always)]
-    fn new(position: &Position) -> Self {
+    fn new(position: &Position, Threats { by_pawns, up_to_minors, up_to_rooks, all }: Threats) -> Self {
         let (them, occupied) = (!position.side_to_move(), position.occupied());
-        let by_pawns = attacks::pawns(them, position.pieces(them, PieceKind::Pawn));
-        let mut by_minors = by_pawns;
-        for knight in position.pieces(them, PieceKind::Knight) {
-            by_minors |= attacks::knight(knight);
-        }
-        for bishop in position.pieces(them, PieceKind::Bishop) {
-            by_minors |= attacks::bishop(bishop, occupied);
-        }
-        let mut by_rooks = by_minors;
-        for rook in position.pieces(them, PieceKind::Rook) {
-            by_rooks |= attacks::rook(rook, occupied);
-        }
-
         let king = position.king(them);
         let (diagonal, straight) = (attacks::bishop(king, occupied), attacks::rook(king, occupied));
         let none = Bitboard::EMPTY;
+        let checks = [attacks::pawn(them, king), attacks::knight(king), diagonal, straight, diagonal | straight, none];
         Self {
-            checks: [attacks::pawn(them, king), attacks::knight(king), diagonal, straight, diagonal | straight, none],
-            dangers: [none, by_pawns, by_pawns, by_minors, by_rooks, none],
+            checks: checks.map(|squares| squares & !all),
+            dangers: [none, by_pawns, by_pawns, up_to_minors, up_to_rooks, none],
         }
     }
 
     #[inline(always)]
-    fn bonus(&self, kind: PieceKind, mv: Move, threats: Bitboard) -> i32 {
+    fn bonus(&self, kind: PieceKind, mv: Move) -> i32 {
         let danger = self.dangers[kind];
         let escape = i32::from(danger.contains(mv.from())) - i32::from(danger.contains(mv.to()));
-        threat_bonus() * escape + check_bonus() * i32::from((self.checks[kind] & !threats).contains(mv.to()))
+        threat_bonus() * escape + check_bonus() * i32::from(self.checks[kind].contains(mv.to()))
     }
 }

@@ -122,7 +122,7 @@ impl<S: Simd> Searcher<'_, S> {
         let window = Window::below(raised_beta).flipped();
         let mut picker =
             Picker::noisy(node.entry.best_move.filter(|&mv| position.is_noisy(mv)), raised_beta - node.eval);
-        while let Some(mv) = picker.next(self.simd, position, self.histories) {
+        while let Some(mv) = self.next_move(&mut picker, position) {
             let child = self.enter(position, mv, None);
             let mut score = -self.quiesce::<ZeroWindowNode>(&child, window);
             if score >= raised_beta {

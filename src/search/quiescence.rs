@@ -64,7 +64,7 @@ impl<S: Simd> Searcher<'_, S> {
             picker.widen_to_all(self.quiet_context(position));
         }
         let mut tried = 0;
-        while let Some(mv) = picker.next(self.simd, position, self.histories) {
+        while let Some(mv) = self.next_move(&mut picker, position) {
             if !node.best_score.is_loss() {
                 if tried >= MAX_MOVES_TRIED || !picker.is_in_good_noisy() {
                     break;

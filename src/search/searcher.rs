@@ -6,6 +6,7 @@ use super::{
     Depth, Job, Line, Table, Worker,
     history::{Histories, PieceTo, RecentMoves, Route},
     line::Variations,
+    picker::Picker,
     root::Root,
     time::TimeBudget,
 };
@@ -132,10 +133,17 @@ impl<'a, S: Simd> Searcher<'a, S> {
         [self.frame(offset - 1).played, self.frame(offset - 2).played, self.frame(offset - 4).played]
     }
 
-    /// Steps into a legal move, and leaves the new position in `child`.
+    /// The picker's next move. Its table entry starts to load now, since that takes longer than making the move.
+    #[inline(always)]
+    pub fn next_move(&self, picker: &mut Picker, position: &Position) -> Option<Move> {
+        let mv = picker.next(self.simd, position, self.histories)?;
+        self.table.prefetch(position.likely_key_after(mv));
+        Some(mv)
+    }
+
+    /// Steps into a legal move, and returns the new position.
     #[inline(always)]
     pub fn enter(&mut self, position: &Position, mv: Move, quiet_route: Option<Route>) -> Position {
-        self.table.prefetch(position.likely_key_after(mv));
         let frame = self.frame(0);
         frame.played = PieceTo::of(position, mv);
         frame.quiet_route = quiet_route;
@@ -143,7 +151,9 @@ impl<'a, S: Simd> Searcher<'a, S> {
         self.keys.push(position.key());
         self.ply += 1;
         self.nodes += 1;
-        position.after(mv)
+        let (child, recent) = (position.after(mv), self.recent_moves(0));
+        self.histories.corrections.prefetch(&child, recent);
+        child
     }
 
     #[inline(always)]
