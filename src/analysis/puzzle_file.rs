@@ -5,7 +5,7 @@ use std::{io::BufRead, ops::RangeInclusive, path::Path};
 use super::rows::{self, Splitter};
 use crate::{
     chess::{Move, Position},
-    notation::{epd::looks_like_fen, excerpt},
+    notation::{epd::looks_like_fen, excerpt, lines::Line},
 };
 
 pub struct Puzzle {
@@ -27,13 +27,33 @@ pub struct Filter {
 }
 
 impl Filter {
-    pub const ANY: Self = Self { ratings: None, themes: Vec::new(), max_puzzles: u64::MAX };
-
-    pub(super) fn admits(&self, puzzle: &Puzzle) -> bool {
+    fn admits(&self, puzzle: &Puzzle) -> bool {
         let has = |wanted: &String| puzzle.themes.iter().any(|theme| theme.eq_ignore_ascii_case(wanted));
         self.ratings.as_ref().is_none_or(|range| puzzle.rating.is_some_and(|rating| range.contains(&rating)))
             && (self.themes.is_empty() || self.themes.iter().any(has))
     }
+}
+
+/// The rows of a file, without the puzzles that the filter leaves out.
+pub fn read_rows(
+    source: impl BufRead + Send,
+    path: &Path,
+    filter: &Filter,
+) -> impl Iterator<Item = rows::Read<(Row, Line)>> + Send {
+    let (mut rows, mut parser, mut left) = (rows::read(source, path), PuzzleParser::new(), filter.max_puzzles);
+    std::iter::from_fn(move || {
+        while left > 0 {
+            let read = rows.next()?.map(|(line, end)| (line.map(|line| (parser.parse(&line.bytes), line)), end));
+            match &read {
+                Ok((Ok((Row::Puzzle(Ok(puzzle)), _)), _)) if !filter.admits(puzzle) => continue,
+                Ok((Ok((Row::Puzzle(Ok(_)), _)), _)) => left -= 1,
+                Ok(_) => {}
+                Err(_) => left = 0,
+            }
+            return Some(read);
+        }
+        None
+    })
 }
 
 /// The puzzles that pass the filter, and what is wrong with each broken row. It ends where the file cannot be read.
@@ -42,27 +62,13 @@ pub fn read_puzzles(
     path: &Path,
     filter: &Filter,
 ) -> impl Iterator<Item = Result<Box<Puzzle>, String>> {
-    let (mut rows, mut parser, mut left) = (rows::read(source, path), PuzzleParser::new(), filter.max_puzzles);
-    std::iter::from_fn(move || {
-        while left > 0 {
-            let line = match rows.next()? {
-                Ok((Ok(line), _)) => line,
-                Ok((Err(long), _)) => return Some(Err(long.to_string())),
-                Err(error) => {
-                    left = 0;
-                    return Some(Err(error.to_string()));
-                }
-            };
-            match parser.parse(&line.bytes) {
-                Row::Puzzle(Ok(puzzle)) if filter.admits(&puzzle) => {
-                    left -= 1;
-                    return Some(Ok(puzzle));
-                }
-                Row::Puzzle(Err(cause)) => return Some(Err(format!("line {}: {cause}", line.number))),
-                _ => {}
-            }
+    read_rows(source, path, filter).filter_map(|read| match read {
+        Ok((Ok((Row::Puzzle(puzzle), line)), _)) => {
+            Some(puzzle.map_err(|cause| format!("line {}: {cause}", line.number)))
         }
-        None
+        Ok((Ok((Row::Title | Row::Header, _)), _)) => None,
+        Ok((Err(long), _)) => Some(Err(long.to_string())),
+        Err(error) => Some(Err(error.to_string())),
     })
 }
 

@@ -6,8 +6,8 @@ use serde::Serialize;
 
 use super::{
     AnalysisError, Analyst, Batch, History,
-    puzzle_file::{Filter, Puzzle, PuzzleParser, Row},
-    rows::{self, Splitter},
+    puzzle_file::{Filter, Puzzle, Row, read_rows},
+    rows::Splitter,
     tally::{Groups, Tally},
 };
 use crate::{
@@ -47,14 +47,7 @@ pub fn solve_puzzles(
     filter: &Filter,
     mut keep: impl FnMut(&[u8]) -> Result<(), FileError>,
 ) -> Result<PuzzleReport, AnalysisError> {
-    let (mut parser, mut taken, path) = (PuzzleParser::new(), 0, batch.path);
-    let parsed = rows::read(source, path)
-        .map(|read| read.map(|(line, offset)| (line.map(|line| (parser.parse(&line.bytes), line)), offset)));
-    let is_puzzle = |read: &Result<_, _>, test: &dyn Fn(&Puzzle) -> bool| matches!(read, Ok((Ok((Row::Puzzle(Ok(puzzle)), _)), _)) if test(puzzle));
-    let jobs = parsed.filter(|read| !is_puzzle(read, &|puzzle| !filter.admits(puzzle))).take_while(|read| {
-        taken += u64::from(is_puzzle(read, &|_| true));
-        taken <= filter.max_puzzles
-    });
+    let (path, jobs) = (batch.path, read_rows(source, batch.path, filter));
     let work = |analyst: &mut Analyst<'_>, job: Result<(Row, Line), LongLine>| {
         let outcome = match &job {
             Ok((Row::Puzzle(Ok(puzzle)), _)) => analyst.reset().map(|()| solves(analyst, puzzle))?,

@@ -1,25 +1,49 @@
-//! The rows of a table as spreadsheets save it: one a line, with any of the usual separators.
+//! The rows of a table as spreadsheets save it: with any of the usual separators, and with line breaks in cells.
 
 use std::{io::BufRead, iter, path::Path};
 
 use crate::{
     notation::{
         epd::looks_like_fen,
-        lines::{Line, Lines, LongLine},
+        lines::{Line, Lines, LongLine, MAX_LINE_BYTES},
     },
     sys::files::{FileError, InFile},
 };
 
 const SEPARATORS: [u8; 4] = *b",;\t|";
+/// Within the cells of one row.
+const MAX_LINE_BREAKS: usize = 100;
 
-/// The lines that are not blank, each with the offset of its end.
-pub fn read(
-    source: impl BufRead + Send,
-    path: &Path,
-) -> impl Iterator<Item = Result<(Result<Line, LongLine>, u64), FileError>> + Send {
+/// A row, with the offset of its end. Reading can go on after one that is too long.
+pub type Read<T> = Result<(Result<T, LongLine>, u64), FileError>;
+
+/// The rows that are not blank.
+pub fn read(source: impl BufRead + Send, path: &Path) -> impl Iterator<Item = Read<Line>> + Send {
     let mut lines = Lines::new(source);
-    iter::from_fn(move || lines.next_line().in_file(path).transpose().map(|line| Ok((line?, lines.offset()))))
-        .filter(|read| !matches!(read, Ok((Ok(line), _)) if line.is_blank()))
+    let next_line = move || lines.next_line().in_file(path).transpose().map(|line| Ok((line?, lines.offset())));
+    let (mut lines, mut splitter) = (iter::from_fn(next_line).peekable(), Splitter::new(b','));
+    iter::from_fn(move || {
+        let mut read = lines.find(|read| !matches!(read, Ok((Ok(line), _)) if line.is_blank()))?;
+        if let Ok((Ok(row), end)) = &mut read {
+            for _ in 0..MAX_LINE_BREAKS {
+                let belongs = |next: &Read<Line>| matches!(next, Ok((Ok(line), _)) if may_continue(row, line));
+                if !splitter.ends_within_quotes(&row.bytes) {
+                    break;
+                }
+                let Some(Ok((Ok(line), line_end))) = lines.next_if(belongs) else { break };
+                row.bytes.push(b'\n');
+                row.bytes.extend(line.bytes);
+                *end = line_end;
+            }
+        }
+        Some(read)
+    })
+}
+
+/// A row has one position, so a quotation mark that is never closed cannot swallow the next.
+fn may_continue(row: &Line, next: &Line) -> bool {
+    let has_position = |line: &Line| looks_like_fen(&String::from_utf8_lossy(&line.bytes));
+    row.bytes.len() + next.bytes.len() < MAX_LINE_BYTES && !(has_position(row) && has_position(next))
 }
 
 /// The one beside the position, since a FEN holds none. A row without a position has its most frequent one.
@@ -49,12 +73,25 @@ impl Splitter {
         Self { separator, reader: csv_core::ReaderBuilder::new().delimiter(separator).build() }
     }
 
-    pub fn cells(&mut self, row: &[u8]) -> Vec<Vec<u8>> {
+    /// Makes the reader ready for `row`, and returns room for its cells and their ends.
+    fn begin(&mut self, row: &[u8]) -> (Vec<u8>, Vec<usize>) {
         if separator_of(row) != self.separator {
             *self = Self::new(separator_of(row));
         }
-        let (mut bytes, mut ends) = (vec![0; row.len() + 1], vec![0; row.len() + 2]);
         self.reader.reset();
+        (vec![0; row.len() + 1], vec![0; row.len() + 2])
+    }
+
+    fn ends_within_quotes(&mut self, row: &[u8]) -> bool {
+        row.contains(&b'"') && {
+            let line = [row, b"\n"].concat();
+            let (mut bytes, mut ends) = self.begin(&line);
+            self.reader.read_record(&line, &mut bytes, &mut ends).0 == csv_core::ReadRecordResult::InputEmpty
+        }
+    }
+
+    pub fn cells(&mut self, row: &[u8]) -> Vec<Vec<u8>> {
+        let (mut bytes, mut ends) = self.begin(row);
         let (_, _, written, closed) = self.reader.read_record(row, &mut bytes, &mut ends[1..]);
         ends[closed + 1] = written;
         ends[..closed + 2].windows(2).map(|pair| bytes[pair[0]..pair[1]].to_vec()).collect()
@@ -70,5 +107,33 @@ impl Splitter {
         let mut text = Vec::new();
         csv::WriterBuilder::new().delimiter(self.separator).from_writer(&mut text).write_record(cells)?;
         Ok(text)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn rows(text: &str) -> Vec<(u64, String)> {
+        let text = text.replace("FEN", "7k/8/6K1/8/8/8/8/R7 w");
+        let lines = read(text.as_bytes(), Path::new("")).map(|read| read.unwrap().0.unwrap());
+        lines
+            .map(|line| (line.number, String::from_utf8(line.bytes).unwrap().replace("7k/8/6K1/8/8/8/8/R7 w", "FEN")))
+            .collect()
+    }
+
+    #[test]
+    fn a_line_break_in_a_quoted_cell_stays_in_its_row() {
+        for row in ["FEN,\"one\n\n# two\"", "\"one\ntwo\";FEN", "\"a\nb\"\tFEN\t\"say \"\"c\"\"\nd\""] {
+            let next = 2 + row.matches('\n').count() as u64;
+            assert_eq!(rows(&format!("{row}\r\nFEN\r\n")), [(1, row.to_owned()), (next, "FEN".to_owned())]);
+        }
+    }
+
+    #[test]
+    fn a_stray_quotation_mark_takes_no_other_row() {
+        for text in ["FEN,\"open\nFEN,x", "A 5\" board\nFEN,x", "FEN bm Ra8; id \"a\nFEN bm Ra8;"] {
+            assert_eq!(rows(text).len(), 2, "{text}");
+        }
     }
 }

@@ -30,11 +30,16 @@ const PAWN_KEY: usize = 2;
 
 impl Default for Position {
     fn default() -> Self {
-        Self::from_checked_setup(&Setup::chess960([Setup::STANDARD_ARRANGEMENT; 2]))
+        Self::chess960([Setup::STANDARD_ARRANGEMENT; 2])
     }
 }
 
 impl Position {
+    /// A double Chess960 start, from each side's Scharnagl number (0 to 959).
+    pub(crate) fn chess960(arrangements: [u16; 2]) -> Self {
+        Self::from_checked_setup(&Setup::chess960(arrangements))
+    }
+
     /// Impossible castling rights and en-passant squares are dropped; anything else that is wrong is an error.
     pub(crate) fn from_setup(setup: &Setup) -> Result<Self, SetupError> {
         setup.check_material()?;

@@ -26,7 +26,7 @@ proptest! {
 
     #[test]
     fn random_games_agree_with_cozy_chess(white in 0..960_u16, black in 0..960_u16, choices in prop::collection::vec(any::<usize>(), 300)) {
-        let mut ours = Position::from_setup(&Setup::chess960([white, black])).unwrap();
+        let mut ours = Position::chess960([white, black]);
         let mut theirs = cozy_chess::Board::double_chess960_startpos(white.into(), black.into());
         for choice in choices {
             let mut their_moves = Vec::new();
@@ -56,7 +56,7 @@ proptest! {
 fn exactly_the_generated_moves_are_legal_and_they_split_into_noisy_and_quiet() {
     let mut random = fastrand::Rng::with_seed(2);
     for _ in 0..8 {
-        let mut position = Position::from_setup(&Setup::chess960([random.u16(..960); 2])).unwrap();
+        let mut position = Position::chess960([random.u16(..960); 2]);
         for _ in 0..120 {
             let mut moves = position.legal_moves();
             moves.sort_by_key(|mv| mv.bits());

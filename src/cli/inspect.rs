@@ -9,7 +9,7 @@ use super::{
     stop,
 };
 use crate::{
-    chess::{Position, Setup},
+    chess::Position,
     eval::{
         Score,
         classical::{self, PawnTable},
@@ -77,7 +77,7 @@ impl NnueCheck {
         let (progress, mut random, mut compared) = (Progress::new(), fastrand::Rng::with_seed(self.seed), 0);
         for game in 0..self.games {
             stop::fail_if_stopped(context)?;
-            let shuffled = Position::from_setup(&Setup::chess960([random.u16(..960), random.u16(..960)]))?;
+            let shuffled = Position::chess960([random.u16(..960), random.u16(..960)]);
             for tier in Tier::supported() {
                 compared +=
                     check::random_game(tier, &network, if game % 2 == 0 { &position } else { &shuffled }, &mut random)?;

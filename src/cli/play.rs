@@ -15,7 +15,7 @@ use super::{
 };
 use crate::{
     arena::TimeControl,
-    chess::{Color, Position, Setup},
+    chess::{Color, Position},
     engine::{Engine, Handicap, Limits},
     notation::pgn,
     tui::{self, App, Colors, Driver, Manner, Mode, Record, Settings, Store, Theme},
@@ -136,7 +136,7 @@ impl GameChoice {
     fn record(&self) -> Result<Option<Record>> {
         Ok(Some(match (&self.pgn, self.chess960) {
             (Some(path), _) => tui::read_game(path, self.game.unwrap_or(1) as usize)?,
-            (_, Some(Some(number))) => Record::new(Position::from_setup(&Setup::chess960([number; 2]))?),
+            (_, Some(Some(number))) => Record::new(Position::chess960([number; 2])),
             (_, Some(None)) => Record::new(tui::random_chess960(&mut fastrand::Rng::new())),
             _ if self.fen.is_empty() => return Ok(None),
             _ => Record::new(arguments::position(&self.fen.join(" "))?),
@@ -194,8 +194,8 @@ impl Play {
         let network = self.eval.get(context)?;
         let mut strong = Engine::with(network.clone(), self.hash)?;
         strong.set_threads(self.threads)?;
-        let mut driver = Driver::new(app, strong, Engine::with(network, WEAK_HASH_MB)?, Store::of_user())?;
-        (driver.save_file, driver.open_file, driver.filter) = (self.out, self.game.pgn.clone(), self.filter.get()?);
+        let files = tui::Files { save_file: self.out, open_file: self.game.pgn.clone(), filter: self.filter.get()? };
+        let mut driver = Driver::new(app, strong, Engine::with(network, WEAK_HASH_MB)?, files, Store::of_user())?;
         match &self.puzzles {
             Some(path) => driver.begin_puzzles(path)?,
             None if self.resume => driver.app.resume().ok().context("there is no unfinished game to resume")?,

@@ -4,7 +4,7 @@ use fastrand::Rng;
 
 use super::DatagenError;
 use crate::{
-    chess::{Bitboard, Color, Game, Move, PieceKind, Position, Setup},
+    chess::{Bitboard, Color, Game, Move, PieceKind, Position},
     engine::{Engine, Limits},
 };
 
@@ -67,7 +67,7 @@ impl Openings {
     fn draw(&self, random: &mut Rng) -> Option<Opening> {
         let book = if !self.second_book.is_empty() && random.u8(..3) == 0 { &self.second_book } else { &self.book };
         let (mut position, usual_plies) = if random.f64() < self.chess960_share {
-            (Position::from_setup(&Setup::chess960([random.u16(..960), random.u16(..960)])).ok()?, 6)
+            (Position::chess960([random.u16(..960), random.u16(..960)]), 6)
         } else {
             // A book line needs random moves too: the search is deterministic, so its game would repeat.
             random.choice(book).map_or((Position::default(), 8), |start| (start.clone(), 3))

@@ -17,13 +17,18 @@ use super::{
 };
 use crate::{analysis::Filter, engine::Engine, sys::files::FileError};
 
-pub struct Driver {
-    pub app: App,
+pub struct Files {
     /// Where `save` adds games.
     pub save_file: PathBuf,
     /// The file whose games `game N` opens.
     pub open_file: Option<PathBuf>,
+    /// Which of a file's puzzles to offer.
     pub filter: Filter,
+}
+
+pub struct Driver {
+    pub app: App,
+    files: Files,
     pub(super) store: Option<Store>,
     /// What the state has told since this was last emptied.
     pub(super) told: Vec<String>,
@@ -40,7 +45,13 @@ pub(super) enum Wake<T> {
 }
 
 impl Driver {
-    pub fn new(mut app: App, strong: Engine, weak: Engine, store: Option<Store>) -> std::io::Result<Self> {
+    pub fn new(
+        mut app: App,
+        strong: Engine,
+        weak: Engine,
+        files: Files,
+        store: Option<Store>,
+    ) -> std::io::Result<Self> {
         match store.as_ref().map(Store::unfinished) {
             Some(Ok(unfinished)) => app.unfinished = unfinished,
             Some(Err(damage)) => app.warn(format!("The last game cannot be resumed. {damage}")),
@@ -48,9 +59,7 @@ impl Driver {
         }
         Ok(Self {
             app,
-            save_file: "games.pgn".into(),
-            open_file: None,
-            filter: Filter::ANY,
+            files,
             store,
             told: Vec::new(),
             has_quit: false,
@@ -120,23 +129,23 @@ impl Driver {
     }
 
     fn save(&mut self, path: Option<PathBuf>, pgn: &str) -> Result<Event, FileError> {
-        let path = path.map_or(self.save_file.clone(), in_home);
+        let path = path.map_or(self.files.save_file.clone(), in_home);
         let done = if store::append_game(&path, pgn)? { "Saved to" } else { "Already saved in" };
-        self.save_file = path;
-        Ok(Event::Done(Ok(format!("{done} {}", self.save_file.display()))))
+        self.files.save_file = path;
+        Ok(Event::Done(Ok(format!("{done} {}", self.files.save_file.display()))))
     }
 
     fn open(&mut self, path: Option<PathBuf>, number: usize) -> Result<Event, FileError> {
-        let Some(path) = path.map(in_home).or(self.open_file.clone()) else {
+        let Some(path) = path.map(in_home).or(self.files.open_file.clone()) else {
             return Ok(Event::Done(Err("No file is open. Type `open FILE`.".to_owned())));
         };
         let record = store::read_game(&path, number)?;
-        self.open_file = Some(path);
+        self.files.open_file = Some(path);
         Ok(Event::Opened(record))
     }
 
     fn open_puzzles(&mut self, path: &Path) -> Result<Event, FileError> {
-        self.puzzles = puzzle_feed::open(path, self.filter.clone())?;
+        self.puzzles = puzzle_feed::open(path, self.files.filter.clone())?;
         Ok(Event::PuzzlesOpened)
     }
 }

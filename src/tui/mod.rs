@@ -11,7 +11,7 @@ mod store;
 mod thinker;
 mod view;
 
-pub use driver::Driver;
+pub use driver::{Driver, Files};
 pub use state::{App, Manner, Mode, Record, Settings, random_chess960};
 pub use store::{Store, read_game};
 pub use view::{Colors, Theme};

@@ -2,7 +2,10 @@
 
 use std::fmt;
 
-use crate::chess::{Color, Outcome};
+use crate::{
+    chess::{Color, Outcome},
+    data::GameResult,
+};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Ending {
@@ -12,18 +15,18 @@ pub enum Ending {
     FlaggedAgainstBareKing(Color),
     Agreed,
     /// The result that a file gave, without a reason.
-    Recorded(&'static str),
+    Recorded(GameResult),
 }
 
 impl Ending {
     pub fn result(self) -> &'static str {
-        const WINS: [&str; 2] = ["1-0", "0-1"];
-        match self {
-            Self::Rules(Outcome::Checkmate { winner }) => WINS[winner],
-            Self::Resigned(loser) | Self::Flagged(loser) => WINS[!loser],
+        let result = match self {
+            Self::Rules(outcome) => outcome.into(),
+            Self::Resigned(loser) | Self::Flagged(loser) => GameResult::won_by(!loser),
+            Self::FlaggedAgainstBareKing(_) | Self::Agreed => GameResult::Draw,
             Self::Recorded(result) => result,
-            Self::Rules(_) | Self::FlaggedAgainstBareKing(_) | Self::Agreed => "1/2-1/2",
-        }
+        };
+        result.to_pgn()
     }
 }
 

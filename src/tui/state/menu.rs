@@ -5,7 +5,7 @@ use std::time::Duration;
 use super::{App, Direction, Input, Mode, Record, Screen, Settings, Verb};
 use crate::{
     arena::TimeControl,
-    chess::{Color, Position, Setup},
+    chess::{Color, Position},
     engine::Handicap,
 };
 
@@ -38,7 +38,7 @@ pub struct Menu {
 }
 
 pub fn random_chess960(random: &mut fastrand::Rng) -> Position {
-    Position::from_setup(&Setup::chess960([random.u16(..960); 2])).unwrap_or_default()
+    Position::chess960([random.u16(..960); 2])
 }
 
 /// The neighbour of `current` among `choices`, going round at the ends.

@@ -3,7 +3,10 @@
 use std::{fmt::Write, time::Duration};
 
 use super::{Drawing, Record, ending::Ending, record::Step};
-use crate::notation::pgn::{GameError, PgnGame, PgnWriter};
+use crate::{
+    data::GameResult,
+    notation::pgn::{GameError, PgnGame, PgnWriter},
+};
 
 /// The writer makes these from the game itself.
 const DERIVED_TAGS: [&str; 6] = ["Result", "FEN", "SetUp", "Variant", "PlyCount", "Termination"];
@@ -22,8 +25,8 @@ impl Record {
         let is_own = |name: &str| is_word(name) && !DERIVED_TAGS.iter().any(|tag| tag.eq_ignore_ascii_case(name));
         let tags = game.tags.iter().filter(|tag| is_own(&tag.name));
         record.tags = tags.map(|tag| (tag.name.clone(), String::from_utf8_lossy(&tag.value).into_owned())).collect();
-        let is_declared = game.result() != "*" && record.last().outcome.is_none();
-        record.declared = is_declared.then_some(Ending::Recorded(game.result()));
+        let declared = GameResult::from_pgn(game.result()).filter(|_| record.last().outcome.is_none());
+        record.declared = declared.map(Ending::Recorded);
         Ok(record)
     }
 

@@ -98,7 +98,8 @@ impl Rig {
     }
 
     pub fn bring_puzzle(&mut self, row: usize) {
-        self.send(Event::Puzzle(read_puzzles(PUZZLES.as_bytes(), "".as_ref(), &Filter::ANY).nth(row)));
+        let any = Filter { ratings: None, themes: Vec::new(), max_puzzles: u64::MAX };
+        self.send(Event::Puzzle(read_puzzles(PUZZLES.as_bytes(), "".as_ref(), &any).nth(row)));
     }
 
     fn moves(&self) -> String {
