@@ -43,7 +43,7 @@ pub struct Evolve {
     /// Kept positions in the smallest generation
     #[arg(long, default_value_t = evolve::FIRST_POSITIONS, value_parser = arguments::count)]
     positions: u64,
-    /// Soft nodes for each move of self-play [default: 700, rising to 2000 as the data grows]
+    /// Soft nodes for each move of self-play [default: 400, rising to 1200 as the data grows]
     #[arg(long, value_parser = arguments::count)]
     softnodes: Option<u64>,
     /// Games in each gating match

@@ -51,6 +51,9 @@ pub struct Train {
     /// The centipawns that stand for an expected result of 73%
     #[arg(long, default_value_t = 400, value_parser = value_parser!(u16).range(10..=10_000))]
     scale: u16,
+    /// Blend in the scores of later plies, this many ahead on average
+    #[arg(long, value_name = "PLIES", default_value_t = 0, value_parser = value_parser!(u16).range(..=1000))]
+    lookahead: u16,
     /// Train on only the first this many positions [default: all]
     #[arg(long, value_parser = arguments::count)]
     max: Option<u64>,
@@ -85,7 +88,7 @@ impl Train {
             batch: self.batch as usize,
             learning_rate: self.lr,
             weight_decay: self.decay as f32,
-            objective: Objective { lambda: self.lambda as f32, scale: self.scale.into() },
+            objective: Objective { lambda: self.lambda as f32, scale: self.scale.into(), lookahead: self.lookahead },
             threads: self.threads.unwrap_or_else(arguments::all_cores),
             buffer_megabytes: self.buffer,
             seed: self.seed,

@@ -125,21 +125,34 @@ pub struct RawGame<'a> {
     /// The whole game as the file has it.
     pub bytes: &'a [u8],
     start: Position,
-    result: GameResult,
+    pub result: GameResult,
+}
+
+#[inline(always)]
+fn decode_ply(ply: &[u8; PLY_BYTES]) -> Option<(Move, Score)> {
+    Some((Move::from_bits(u16::from_le_bytes([ply[0], ply[1]]))?, Score(i16::from_le_bytes([ply[2], ply[3]]).into())))
 }
 
 impl RawGame<'_> {
+    /// The moves, which are not checked, each with White's score before it.
+    #[inline(always)]
+    fn plies(&self) -> impl Iterator<Item = (Move, Score)> {
+        self.bytes[START_BYTES..].as_chunks().0.iter().map_while(decode_ply)
+    }
+
+    pub fn white_scores(&self) -> impl Iterator<Item = Score> {
+        self.plies().map(|(_, score)| score)
+    }
+
     /// Plays through the game, checking each move.
     #[inline(always)]
     pub fn replay(&self, mut visit: impl FnMut(Sample<'_>)) -> Result<(), ReadError> {
         let (mut position, stands_alone) = (self.start.clone(), self.bytes.len() == START_BYTES + 2 * PLY_BYTES);
-        for (index, ply) in self.bytes[START_BYTES..].as_chunks::<PLY_BYTES>().0.iter().enumerate() {
-            let Some(played) = Move::from_bits(u16::from_le_bytes([ply[0], ply[1]])) else { break };
+        for (index, (played, white_score)) in self.plies().enumerate() {
             if !position.is_legal(played) {
                 let offset = self.offset + (START_BYTES + index * PLY_BYTES) as u64;
                 return Err(ReadError::Damaged { offset, damage: Damage::IllegalMove(played) });
             }
-            let white_score = Score(i16::from_le_bytes([ply[2], ply[3]]).into());
             visit(Sample { position: &position, played, white_score, result: self.result, stands_alone });
             position.play_unchecked(played);
         }

@@ -5,10 +5,8 @@ use crate::{eval::nnue::Width, train::Objective};
 pub const FIRST_POSITIONS: u64 = 1_000_000;
 pub const GATE_NODES: u64 = 5000;
 pub const GATE_RESIGN_SCORE: i32 = 300;
-pub const EPOCHS: u64 = 12;
 pub const BATCH: usize = 4096;
-pub const LEARNING_RATE: f64 = 0.004;
-pub const OBJECTIVE: Objective = Objective { lambda: 0.0, scale: 400.0 };
+pub const OBJECTIVE: Objective = Objective { lambda: 0.0, scale: 200.0, lookahead: 4 };
 
 /// Each generation adds a third, since a smaller step could not be told from noise at the gate.
 pub fn generation_size(smallest: u64, positions_so_far: u64) -> u64 {
@@ -18,9 +16,9 @@ pub fn generation_size(smallest: u64, positions_so_far: u64) -> u64 {
 /// While positions are scarce, more of them are worth more than better scores.
 pub fn soft_nodes(positions_so_far: u64) -> u64 {
     match positions_so_far {
-        ..10_000_000 => 700,
-        10_000_000..40_000_000 => 1200,
-        _ => 2000,
+        ..20_000_000 => 400,
+        20_000_000..80_000_000 => 600,
+        _ => 1200,
     }
 }
 
@@ -33,9 +31,24 @@ pub fn width(positions: u64) -> Width {
     Width::new(neurons).unwrap_or(Width::DEFAULT)
 }
 
-/// Small data sets need more, to keep the net from learning them by heart.
-pub fn weight_decay(positions: u64) -> f32 {
-    (0.3 * (3e6 / positions as f32).sqrt()).clamp(0.02, 0.5)
+pub struct Schedule {
+    pub epochs: u64,
+    pub learning_rate: f64,
+    pub weight_decay: f32,
+}
+
+impl Schedule {
+    /// Small data sets need more decay, to keep the net from learning them by heart.
+    pub fn thorough(positions: u64) -> Self {
+        let weight_decay = (0.3 * (3e6 / positions as f32).sqrt()).clamp(0.02, 0.5);
+        Self { epochs: 12, learning_rate: 0.004, weight_decay }
+    }
+
+    /// For a net that has learnt from games which are not at hand, and would forget them at a higher rate.
+    pub fn gentle(positions: u64) -> Self {
+        let learning_rate = (0.0003 * (positions as f64 / 2e6).sqrt()).min(0.001);
+        Self { epochs: 3, learning_rate, weight_decay: 0.05 }
+    }
 }
 
 /// How many of the oldest files to leave out: their scores are the weakest, and they are at most a fifth of the data.

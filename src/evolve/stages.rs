@@ -10,7 +10,7 @@ use cpu_time::ThreadTime;
 use super::{
     Event, Evolution, EvolveError,
     folder::{Generation, Stage},
-    recipe,
+    recipe::{self, Schedule},
 };
 use crate::{
     arena::{Adjudication, Contestant, Journal, Match, Pace, Source, Standings, Streak},
@@ -92,6 +92,8 @@ impl Evolution<'_, '_> {
         let paths = self.settings.data.iter().cloned().chain((1..=generation).map(|number| self.folder.data(number)));
         let outdated = recipe::outdated_files(&counts);
         let used = counts[outdated..].iter().sum();
+        let Schedule { epochs, learning_rate, weight_decay } =
+            if self.folder.record.from_scratch { Schedule::thorough(used) } else { Schedule::gentle(used) };
 
         let best_width = self.folder.best_network()?.map(|network| network.width());
         // After a wider net has failed, one generation stays at the old width, so that progress does not stall.
@@ -105,10 +107,10 @@ impl Evolution<'_, '_> {
             data: paths.skip(outdated).filter(|path| path.exists()).collect(),
             max_positions: u64::MAX,
             width: if checkpoint.exists() { None } else { wanted_width.max(best_width) },
-            epochs: recipe::EPOCHS,
+            epochs,
             batch: recipe::BATCH,
-            learning_rate: recipe::LEARNING_RATE,
-            weight_decay: recipe::weight_decay(used),
+            learning_rate,
+            weight_decay,
             objective: recipe::OBJECTIVE,
             threads: self.settings.threads,
             buffer_megabytes: train::USUAL_BUFFER_MB,

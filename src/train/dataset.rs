@@ -11,9 +11,10 @@ use std::{
 
 use rayon::prelude::*;
 
-use super::example::{Example, Objective};
+use super::{example::Example, objective::Objective};
 use crate::{
-    data::{RawGame, ReadError, Reader, Sample},
+    chess::Position,
+    data::{RawGame, ReadError, Reader},
     sys::{
         files::{FileError, InFile},
         random::derive_seed,
@@ -105,9 +106,9 @@ impl Dataset {
         let mut reader = Reader::new(&bytes[..], run.offset);
         while let Some(game) = reader.next_game()? {
             if is_held_out(&game) {
-                for_each_kept(&game, |sample| held_out.push(Example::new(sample, self.objective)))?;
+                self.for_each_example(&game, |example| held_out.push(example))?;
             } else {
-                for_each_kept(&game, |_| run.examples += 1)?;
+                for_each_kept(&game, |_, _| run.examples += 1)?;
             }
         }
         Ok(Survey { run, held_out, checksum: crc32fast::hash(&bytes) })
@@ -158,18 +159,19 @@ impl Dataset {
         let mut slots = examples.iter_mut();
         while let Some(game) = reader.next_game()? {
             if !is_held_out(&game) {
-                for_each_kept(
-                    &game,
-                    #[inline(always)]
-                    |sample| {
-                        if let Some(slot) = slots.next() {
-                            *slot = Example::new(sample, self.objective);
-                        }
-                    },
-                )?;
+                self.for_each_example(&game, |example| slots.next().into_iter().for_each(|slot| *slot = example))?;
             }
         }
         Ok(())
+    }
+
+    fn for_each_example(&self, game: &RawGame<'_>, mut visit: impl FnMut(Example)) -> Result<(), ReadError> {
+        let targets = self.objective.targets(game.white_scores(), game.result);
+        for_each_kept(
+            game,
+            #[inline(always)]
+            |ply, position| visit(Example::new(position, targets[ply])),
+        )
     }
 }
 
@@ -187,15 +189,18 @@ fn find_runs(file: usize, reader: &mut Reader<impl BufRead>, runs: &mut Vec<Run>
     Ok(false)
 }
 
-fn for_each_kept(game: &RawGame<'_>, mut visit: impl FnMut(&Sample<'_>)) -> Result<(), ReadError> {
+/// `visit` gets the ply within the game, and the position.
+fn for_each_kept(game: &RawGame<'_>, mut visit: impl FnMut(usize, &Position)) -> Result<(), ReadError> {
+    let mut ply = 0;
     dispatch!(|simd| simd.enable(
         #[inline(always)]
         || game.replay(
             #[inline(always)]
             |sample| {
                 if sample.is_kept() {
-                    visit(&sample);
+                    visit(ply, sample.position);
                 }
+                ply += 1;
             }
         )
     ))

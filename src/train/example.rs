@@ -2,31 +2,11 @@
 
 use bytemuck::Zeroable;
 
-use super::model::{BIAS_ROW, sigmoid};
+use super::model::BIAS_ROW;
 use crate::{
-    chess::{Bitboard, Color, Piece, PieceKind, Square},
-    data::Sample,
-    eval::nnue::{
-        CENTIPAWN_SCALE,
-        features::{self, View},
-    },
+    chess::{Bitboard, Color, Piece, PieceKind, Position, Square},
+    eval::nnue::features::{self, View},
 };
-
-/// What the net should predict.
-#[derive(Clone, Copy, Debug)]
-pub struct Objective {
-    /// The weight of the game's result against the search's score.
-    pub lambda: f32,
-    /// A score stands for the expected result `sigmoid(centipawns / scale)`.
-    pub scale: f32,
-}
-
-impl Objective {
-    /// Turns the net's output into the argument of that sigmoid.
-    pub fn gain(self) -> f32 {
-        f32::from(CENTIPAWN_SCALE) / self.scale
-    }
-}
 
 #[derive(Clone, Copy, Debug, Zeroable)]
 pub struct Example {
@@ -59,19 +39,16 @@ impl Features {
 
 impl Example {
     #[inline(always)]
-    pub fn new(sample: &Sample<'_>, Objective { lambda, scale }: Objective) -> Self {
-        let position = sample.position;
+    pub fn new(position: &Position, white_target: f32) -> Self {
         let us = position.side_to_move();
         let mut pieces = [0; 2];
         for (index, (piece, _)) in position.placements().enumerate() {
             pieces[index / 16 % 2] |= (piece as u64) << (index % 16 * 4);
         }
-        let by_score = sigmoid(sample.white_score.flipped_for(us).centipawns() as f32 / scale);
-        let by_result = f32::from(sample.result.half_points(us)) / 2.0;
         Self {
             occupied: position.occupied().0,
             pieces,
-            target: lambda * by_result + (1.0 - lambda) * by_score,
+            target: [white_target, 1.0 - white_target][us],
             side_to_move: us as u8,
             kings: Color::BOTH.map(|color| position.king(color) as u8),
         }

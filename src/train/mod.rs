@@ -7,6 +7,7 @@ mod example;
 pub mod fuzz;
 mod import;
 mod model;
+mod objective;
 mod optimiser;
 mod outputs;
 mod parameters;
@@ -22,7 +23,7 @@ use std::{
 };
 
 pub use checkpoint::EpochLog;
-pub use example::Objective;
+pub use objective::Objective;
 pub use outputs::Outputs;
 pub use run::{Event, run};
 

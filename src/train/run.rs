@@ -80,6 +80,7 @@ fn first_state(settings: &Settings, dataset: &Dataset, width: Width, resumed: Op
         settings.weight_decay.to_bits().into(),
         settings.objective.lambda.to_bits().into(),
         settings.objective.scale.to_bits().into(),
+        settings.objective.lookahead.into(),
         settings.buffer_megabytes as u64,
     ];
     let plan = facts.into_iter().fold(settings.seed, derive_seed);

@@ -18,7 +18,7 @@ use crate::{
     sys::simd::{Tier, dispatch},
 };
 
-const BY_SCORE: Objective = Objective { lambda: 0.0, scale: 400.0 };
+const BY_SCORE: Objective = Objective { lambda: 0.0, scale: 400.0, lookahead: 0 };
 
 /// Random moves, scored by the embedded net.
 fn games(count: usize) -> Vec<GameRecord> {
@@ -63,7 +63,7 @@ fn folded(parameters: &Parameters) -> Matrix {
 #[test]
 fn gradients_match_finite_differences() {
     let mut examples = Vec::new();
-    games(1)[0].replay(|sample| examples.push(Example::new(&sample, Objective { lambda: 0.3, ..BY_SCORE })));
+    games(1)[0].replay(|sample| examples.push(Example::new(sample.position, 0.3)));
     let mut random = fastrand::Rng::with_seed(1);
     // One whole tile and a remainder.
     let mut parameters = Parameters::random(Width::new(80).unwrap(), &mut random);
@@ -106,7 +106,7 @@ fn training_learns_and_the_quantised_net_is_close_to_the_float_net() {
     let (mut hidden, mut errors, mut sizes) = (Matrix::zeroed(2, model.width()), 0.0, 0.0);
     for game in games(20) {
         game.replay(|sample| {
-            let features = Example::new(&sample, BY_SCORE).features();
+            let features = Example::new(sample.position, 0.5).features();
             model::activate(&model, std::slice::from_ref(&features), &mut hidden);
             let float =
                 dispatch!(|simd| model::output(simd, &model, features.bucket, &hidden, 0)) * f32::from(CENTIPAWN_SCALE);

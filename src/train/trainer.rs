@@ -4,8 +4,9 @@ use rayon::prelude::*;
 
 use super::{
     checkpoint::Checkpoint,
-    example::{Example, Objective},
+    example::Example,
     model::{self, Loss, MODEL_ROWS, Matrix},
+    objective::Objective,
     optimiser::Pace,
     parameters::{self, PARAMETER_ROWS},
 };
