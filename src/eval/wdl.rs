@@ -31,7 +31,7 @@ fn interpolate(values: [f64; 3], material: i32) -> f64 {
 
 impl WdlModel {
     /// What `vaquita data wdl` printed for the embedded net. `nets/README.md` names the games.
-    pub const FITTED: Self = Self { even_chance: [260.7, 98.1, 73.3], spread: [71.7, 62.9, 74.3] };
+    pub const FITTED: Self = Self { even_chance: [238.3, 119.2, 79.5], spread: [49.8, 74.8, 81.7] };
 
     /// The score that wins every second game.
     pub fn even_chance_at(&self, material: i32) -> f64 {
