@@ -7,7 +7,7 @@ use super::{Bitboard, Color, PieceKind, Square};
 
 type Step = (i8, i8);
 
-const A_FILE: u64 = 0x0101_0101_0101_0101;
+const A_FILE: u64 = Bitboard::file(0).0;
 /// Multiplying by this takes a2 to a7 to the top six bits, in order.
 const FILE_TO_RANK: u64 = 0x0004_0810_2040_8000;
 
