@@ -26,7 +26,8 @@ fn build() -> Result<(), Box<dyn Error>> {
     println!("cargo::rerun-if-changed={}", net_path.display());
     let cannot_embed = |cause: &dyn Error| format!("cannot embed {}: {cause}", net_path.display());
     let net = fs::read(&net_path).map_err(|cause| cannot_embed(&cause))?;
-    container::open(&net, container::Kind::Network).map_err(|cause| cannot_embed(&cause))?;
+    let contents = container::open(&net, container::Kind::Network).map_err(|cause| cannot_embed(&cause))?;
+    contents.shape.head.require(container::Head::Evaluation).map_err(|cause| cannot_embed(&cause))?;
     fs::write(out_dir.join("embedded.nnue"), net)?;
     Ok(())
 }

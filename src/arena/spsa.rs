@@ -22,10 +22,11 @@ const STEP_DECAY: f64 = 0.101;
 const RATE_DECAY: f64 = 0.602;
 const STABILITY_SHARE: f64 = 0.1;
 pub const USUAL_FINAL_RATE: f64 = 0.002;
+pub const USUAL_STEP_SHARE: f64 = 0.067;
 
-/// How far a parameter is nudged at the end of a run.
-pub fn final_step(tunable: &Tunable) -> f64 {
-    (f64::from(tunable.max - tunable.min) / 15.0).max(0.5)
+/// How far a parameter is nudged at the end of a run, given the share of its range.
+pub fn final_step(tunable: &Tunable, share: f64) -> f64 {
+    (f64::from(tunable.max - tunable.min) * share).max(0.5)
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -43,6 +44,7 @@ pub struct Spsa<'a> {
     pub rules: &'a Match,
     pub tunables: &'a [&'static Tunable],
     pub final_rate: f64,
+    pub step_share: f64,
 }
 
 impl Spsa<'_> {
@@ -77,9 +79,9 @@ impl Spsa<'_> {
     fn nudges(&self, pair: u64) -> impl Iterator<Item = (&'static Tunable, f64)> {
         let mut random = fastrand::Rng::with_seed(derive_seed(0, pair));
         let growth = (self.rules.games as f64 / 2.0 / (pair + 1) as f64).powf(STEP_DECAY);
-        self.tunables
-            .iter()
-            .map(move |&tunable| (tunable, final_step(tunable) * if random.bool() { growth } else { -growth }))
+        self.tunables.iter().map(move |&tunable| {
+            (tunable, final_step(tunable, self.step_share) * if random.bool() { growth } else { -growth })
+        })
     }
 
     pub(super) fn options(&self, tuning: &Tuning, pair: u64) -> [Vec<(String, String)>; 2] {
@@ -98,7 +100,8 @@ impl Spsa<'_> {
         let cooling =
             ((1.0 + STABILITY_SHARE) * pairs / (STABILITY_SHARE * pairs + (pair + 1) as f64)).powf(RATE_DECAY);
         for (tunable, nudge) in self.nudges(pair) {
-            let change = self.final_rate * final_step(tunable).powi(2) * cooling * f64::from(lead) / nudge;
+            let change =
+                self.final_rate * final_step(tunable, self.step_share).powi(2) * cooling * f64::from(lead) / nudge;
             let value = (tuning.value(tunable) + change).clamp(tunable.min.into(), tunable.max.into());
             tuning.values.insert(tunable.name.to_owned(), value);
         }

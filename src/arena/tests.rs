@@ -67,7 +67,10 @@ fn spsa_climbs_toward_the_better_value() {
     let contestant = Contestant { name: String::new(), source: Source::BuiltIn(None), pace: Pace::default() };
     let rules = Match::new([contestant.clone(), contestant], Vec::new(), 4000);
     let tunable = Tunable::named("futility_base").unwrap();
-    let (spsa, mut tuning) = (Spsa { rules: &rules, tunables: &[tunable], final_rate: 0.01 }, Tuning::default());
+    let (spsa, mut tuning) = (
+        Spsa { rules: &rules, tunables: &[tunable], final_rate: 0.01, step_share: spsa::USUAL_STEP_SHARE },
+        Tuning::default(),
+    );
     for pair in 0..2000 {
         let [first, second] =
             spsa.options(&tuning, pair).map(|options| (options[0].1.parse::<i32>().unwrap() - 222).abs());

@@ -11,6 +11,14 @@ pub struct Threats {
     pub all: Bitboard,
 }
 
+impl Threats {
+    /// For each kind of piece, the squares on which something cheaper attacks it.
+    #[inline(always)]
+    pub fn by_cheaper(self) -> [Bitboard; 6] {
+        [Bitboard::EMPTY, self.by_pawns, self.by_pawns, self.up_to_minors, self.up_to_rooks, Bitboard::EMPTY]
+    }
+}
+
 impl Position {
     /// The pieces of both sides that attack `square`, with `occupied` as the blockers.
     #[inline(always)]
@@ -50,7 +58,16 @@ impl Position {
         attacked
     }
 
-    /// Whether the piece that makes a legal quiet move gives check itself.
+    /// For each kind of piece of the side to move, the squares from which it would give check.
+    #[inline(always)]
+    pub(crate) fn checking_squares(&self) -> [Bitboard; 6] {
+        let them = !self.side_to_move();
+        let king = self.king(them);
+        let (diagonal, straight) = (attacks::bishop(king, self.occupied()), attacks::rook(king, self.occupied()));
+        [attacks::pawn(them, king), attacks::knight(king), diagonal, straight, diagonal | straight, Bitboard::EMPTY]
+    }
+
+    /// Whether the piece that makes a legal move gives check itself.
     #[inline(always)]
     pub(crate) fn checks_directly(&self, mv: Move) -> bool {
         let us = self.side_to_move();

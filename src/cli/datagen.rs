@@ -75,6 +75,9 @@ struct OpeningOptions {
     /// In random openings, pick a kind of piece first, pawns most often
     #[arg(long, value_name = "0|1", default_value = "0", num_args = 0..=1, default_missing_value = "1")]
     weighted: Switch,
+    /// Draw the opening moves from the policy instead: 1 follows its chances, and more evens them out
+    #[arg(long, value_parser = arguments::positive)]
+    temperature: Option<f64>,
     /// Nodes to check that an opening is balanced; 0 accepts all [default: the node limit]
     #[arg(long, value_parser = arguments::count_or_zero)]
     verify: Option<u64>,
@@ -90,6 +93,7 @@ impl OpeningOptions {
             second_book: read_book(self.book2.as_deref())?,
             random_plies: self.plies,
             weighted: self.weighted.0,
+            temperature: self.temperature,
             verify_nodes: self.verify.unwrap_or(usual_verify_nodes),
             max_score: self.balance,
             chess960_share: 0.0,

@@ -1,5 +1,7 @@
 //! `d`, `eval` and `nnuecheck`.
 
+use std::path::PathBuf;
+
 use anyhow::Result;
 use clap::Args;
 
@@ -11,7 +13,7 @@ use super::{
 use crate::{
     chess::Position,
     eval::{
-        Score,
+        Guides, Score, against_bare_king,
         classical::{self, PawnTable},
         nnue::check,
     },
@@ -19,6 +21,8 @@ use crate::{
     sys::simd::{Tier, dispatch},
     uci::Context,
 };
+
+const LIKELIEST_MOVES: usize = 5;
 
 /// Draw the board, with its FEN
 #[derive(Args)]
@@ -34,7 +38,7 @@ impl Draw {
     }
 }
 
-/// Print the classical and the NNUE evaluation, without searching
+/// Print the evaluations, the likeliest moves and the moves left, without searching
 #[derive(Args)]
 #[command(after_help = "Example:\n  vaquita eval 'r3k3/pp6/8/8/8/8/PPP5/R3K3 w - -'")]
 pub struct Eval {
@@ -42,16 +46,32 @@ pub struct Eval {
     position: PositionChoice,
     #[command(flatten)]
     net: NetChoice,
+    /// A policy net to use instead of the current or embedded one
+    #[arg(long, value_name = "FILE")]
+    policy: Option<PathBuf>,
+    /// A game-length net to use instead of the current or embedded one
+    #[arg(long, value_name = "FILE")]
+    length: Option<PathBuf>,
 }
 
 impl Eval {
     pub fn run(self, context: &Context) -> Result<()> {
         let (position, network) = (self.position.get(context)?, self.net.get(context)?);
+        let Guides { policy, length } = context.guides.clone();
+        let policy = if self.policy.is_some() { Guides::load_policy(self.policy.as_deref())? } else { policy };
+        let length = if self.length.is_some() { Guides::load_length(self.length.as_deref())? } else { length };
         let for_white = |score: Score| score.flipped_for(position.side_to_move()).centipawns();
         let classical = for_white(dispatch!(|simd| classical::evaluate(simd, &position, &mut PawnTable::default())));
-        let neural = for_white(check::evaluate_from_scratch(&network, &position));
+        let neural = check::evaluate_from_scratch(&network, &position);
         say(format_args!("Classical evaluation: {classical:+} cp (White's view)"))?;
-        say(format_args!("NNUE evaluation: {neural:+} cp (White's view)\nNet: {network}"))
+        say(format_args!("NNUE evaluation: {:+} cp (White's view)\nNet: {network}", for_white(neural)))?;
+
+        let chances = policy.chances(&position).into_iter().take(LIKELIEST_MOVES);
+        let moves: Vec<_> =
+            chances.map(|(mv, chance)| format!("{} {:.1}%", position.to_san(mv), 100.0 * chance)).collect();
+        say(format_args!("Likeliest moves: {}", if moves.is_empty() { "none".to_owned() } else { moves.join(", ") }))?;
+        let score = against_bare_king(&position).map_or(neural, Score::estimate);
+        say(format_args!("Moves left: {}", length.moves_left(&position, score)))
     }
 }
 

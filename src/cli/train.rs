@@ -3,7 +3,7 @@
 use std::{ops::ControlFlow, path::PathBuf, time::Instant};
 
 use anyhow::{Result, bail, ensure};
-use clap::{Args, ValueEnum, value_parser};
+use clap::{Args, ValueEnum, builder::PossibleValue, value_parser};
 
 use super::{
     arguments::{self, Switch},
@@ -11,8 +11,8 @@ use super::{
     stop::StopRequest,
 };
 use crate::{
-    eval::nnue::{Network, Width},
-    train::{self, EpochLog, Event, Objective, Outputs, Settings},
+    eval::{container::Head, nnue::Width},
+    train::{self, Appraisal, EpochLog, Event, Objective, Outputs, Settings},
     uci::Context,
 };
 
@@ -27,10 +27,13 @@ pub struct Train {
     /// Training files (viriformat), separated by commas
     #[arg(long, value_name = "FILES", required = true, value_delimiter = ',', num_args = 1..)]
     data: Vec<PathBuf>,
+    /// What the net learns: the evaluation, the move that is played, or the plies that are left
+    #[arg(long, default_value = "eval", ignore_case = true)]
+    head: Head,
     /// The net to write
     #[arg(long, value_name = "FILE", default_value = "vaquita.nnue")]
     out: PathBuf,
-    /// Hidden neurons, a multiple of 16 up to 2048 [default: 256, or the width of --resume]
+    /// Hidden neurons, a multiple of 16 up to 2048 [default: 256, 128 or 64 by the head, or the width of --resume]
     #[arg(long)]
     hidden: Option<Width>,
     /// Passes over the data
@@ -45,7 +48,7 @@ pub struct Train {
     /// AdamW's weight decay. Small data sets gain from more
     #[arg(long, default_value_t = 0.1, value_parser = arguments::share)]
     decay: f64,
-    /// The target: 0 is the search score, 1 the game result
+    /// The evaluation's target: 0 is the search score, 1 the game result
     #[arg(long, default_value_t = 0.3, value_parser = arguments::share)]
     lambda: f64,
     /// The centipawns that stand for an expected result of 73%
@@ -74,6 +77,16 @@ pub struct Train {
     seed: u64,
 }
 
+impl ValueEnum for Head {
+    fn value_variants<'a>() -> &'a [Self] {
+        &Self::ALL
+    }
+
+    fn to_possible_value(&self) -> Option<PossibleValue> {
+        Some(self.name().into())
+    }
+}
+
 impl Train {
     pub fn run(self, context: &Context) -> Result<()> {
         if !self.mirror.0 {
@@ -81,6 +94,7 @@ impl Train {
         }
         ensure!(self.out.file_name().is_some(), "out must name a file");
         let settings = Settings {
+            head: self.head,
             data: self.data,
             max_positions: self.max.unwrap_or(u64::MAX),
             width: self.hidden,
@@ -124,6 +138,7 @@ impl Train {
                         losses(log)
                     ));
                 }
+                Event::Appraised(appraisal) => progress.say(format_args!("On held-out games: {}", verdict(appraisal))),
             }
             stop.flow()
         })?;
@@ -133,7 +148,20 @@ impl Train {
         if let ControlFlow::Break(()) = flow {
             bail!("interrupted; to carry on, repeat the command with resume={}", outputs.checkpoint.display());
         }
-        say(format_args!("Wrote {} and {}", Network::load(&outputs.net)?, outputs.checkpoint.display()))
+        say(format_args!("Wrote {} and {}", train::title(&outputs.net)?, outputs.checkpoint.display()))
+    }
+}
+
+fn verdict(appraisal: Appraisal) -> String {
+    match appraisal {
+        Appraisal::Policy { net, static_order } => format!(
+            "the first choice was played in {:.1}% of positions; the static move order's in {:.1}%",
+            100.0 * net,
+            100.0 * static_order
+        ),
+        Appraisal::Length { net, table } => {
+            format!("the mean error is {net:.2} plies; that of a table by piece count and score is {table:.2}")
+        }
     }
 }
 
@@ -176,6 +204,6 @@ impl Export {
             Trainer::Vaquita => train::export(checkpoint, net)?,
             Trainer::Bullet => train::export_from_bullet(checkpoint, net)?,
         }
-        say(format_args!("Wrote {}", Network::load(net)?))
+        say(format_args!("Wrote {}", train::title(net)?))
     }
 }

@@ -42,6 +42,9 @@ pub struct Tune {
     /// The learning rate at the end (OpenBench's R_end). Short runs need more
     #[arg(long, default_value_t = spsa::USUAL_FINAL_RATE, value_parser = arguments::share)]
     rate: f64,
+    /// The nudge at the end, as a share of each parameter's range. Short runs need more
+    #[arg(long, default_value_t = spsa::USUAL_STEP_SHARE, value_parser = arguments::share)]
+    step: f64,
     /// Where the run keeps its place and its values
     #[arg(long, value_name = "FILE", default_value = "tune.json", alias = "out")]
     state: PathBuf,
@@ -58,7 +61,7 @@ impl Tune {
                 say(format_args!(
                     "{name}, int, {}, {min}, {max}, {:.2}, {}",
                     tunable.get(),
-                    spsa::final_step(tunable),
+                    spsa::final_step(tunable, self.step),
                     self.rate
                 ))
             });
@@ -78,13 +81,17 @@ impl Tune {
         tuning.write(&self.state)?;
 
         let (stop, progress, pairs) = (StopRequest::listen(context), Progress::new(), rules.games / 2);
-        Spsa { rules: &rules, tunables: &chosen, final_rate: self.rate }.run(&mut tuning, |tuning| {
-            if tuning.pairs_played % PAIRS_BETWEEN_SAVES == 0 {
-                tuning.write(&self.state)?;
-            }
-            progress.show(tuning.pairs_played as f64 / pairs as f64, format_args!("{} games", 2 * tuning.pairs_played));
-            Ok(stop.flow())
-        })?;
+        Spsa { rules: &rules, tunables: &chosen, final_rate: self.rate, step_share: self.step }.run(
+            &mut tuning,
+            |tuning| {
+                if tuning.pairs_played % PAIRS_BETWEEN_SAVES == 0 {
+                    tuning.write(&self.state)?;
+                }
+                progress
+                    .show(tuning.pairs_played as f64 / pairs as f64, format_args!("{} games", 2 * tuning.pairs_played));
+                Ok(stop.flow())
+            },
+        )?;
         drop(progress);
         tuning.write(&self.state)?;
 

@@ -15,5 +15,5 @@ pub use convert::{Conversion, Format};
 pub use record::{GameRecord, GameResult, Sample};
 pub use stats::Stats;
 pub use stream::Games;
-pub use viriformat::{RawGame, ReadError, Reader};
+pub use viriformat::{PackedPosition, RawGame, ReadError, Reader};
 pub use wdl_fit::WdlCounts;

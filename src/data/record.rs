@@ -1,7 +1,7 @@
 //! A scored game, and the positions in it that are worth learning from.
 
 use crate::{
-    chess::{Color, Move, Outcome, Position},
+    chess::{Color, Game, Move, Outcome, Position},
     eval::Score,
     tablebase::Probing,
 };
@@ -77,8 +77,14 @@ impl Sample<'_> {
     pub fn is_kept(&self) -> bool {
         !self.position.in_check()
             && !self.position.is_noisy(self.played)
-            && self.white_score.centipawns().abs() < FIRST_MATE_SCORE
+            && self.has_estimate()
             && (self.stands_alone || self.position.fullmove_number() >= FIRST_KEPT_MOVE)
+    }
+
+    /// Whether it has a score, and that is no mate.
+    #[inline(always)]
+    pub fn has_estimate(&self) -> bool {
+        self.white_score.centipawns().abs() < FIRST_MATE_SCORE
     }
 }
 
@@ -101,6 +107,12 @@ impl GameRecord {
             });
             position.play_unchecked(played);
         }
+    }
+
+    /// Whether the rules ended the game, and not an adjudication or a resignation.
+    pub fn is_played_out(&self) -> bool {
+        let mut game = Game::new(self.start.clone());
+        self.moves.len() > 1 && self.moves.iter().all(|&(mv, _)| game.play(mv).is_ok()) && game.outcome().is_some()
     }
 
     pub fn kept_positions(&self) -> u64 {

@@ -6,6 +6,8 @@ use std::{
     path::Path,
 };
 
+use bytemuck::Zeroable;
+
 use super::{GameRecord, GameResult, Sample};
 use crate::{
     chess::{Bitboard, Color, Move, Piece, PieceKind, Position, Setup, SetupError, Square},
@@ -105,6 +107,25 @@ fn decode_start(bytes: &[u8; START_BYTES]) -> Result<(Position, GameResult), Dam
     setup.fullmove_number = u16::from_le_bytes([bytes[26], bytes[27]]);
     let result = *GameResult::ALL.get(usize::from(bytes[30])).ok_or(Damage::Field("result"))?;
     Ok((Position::from_setup(&setup)?, result))
+}
+
+/// A position as a start record holds it, up to the move number.
+#[derive(Clone, Copy, Debug, Zeroable)]
+pub struct PackedPosition([u8; PackedPosition::BYTES]);
+
+impl PackedPosition {
+    const BYTES: usize = 26;
+
+    pub fn new(position: &Position) -> Self {
+        let start = encode_start(position, GameResult::Draw);
+        Self(std::array::from_fn(|index| start[index]))
+    }
+
+    pub fn unpack(&self) -> Option<Position> {
+        let mut start = [0; START_BYTES];
+        start[..Self::BYTES].copy_from_slice(&self.0);
+        decode_start(&start).ok().map(|(position, _)| position)
+    }
 }
 
 impl GameRecord {

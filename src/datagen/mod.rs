@@ -18,6 +18,8 @@ use crate::{
     tablebase::Probing,
 };
 
+/// Up to here, ordering moves by the policy gains more than the nodes that it costs.
+const MAX_POLICY_NODES: u64 = 5000;
 /// The rest of the machine needs room too.
 const MIN_FREE_DISK_BYTES: u64 = 2_000_000_000;
 
@@ -44,6 +46,7 @@ impl Labeller {
     fn engine(&self) -> Result<Engine, EngineError> {
         let mut engine = Engine::with(self.network.clone(), self.hash_megabytes)?;
         engine.scale_by_material = false;
+        engine.orders_by_policy = self.limits.soft_nodes.or(self.limits.nodes) <= Some(MAX_POLICY_NODES);
         Ok(engine)
     }
 }

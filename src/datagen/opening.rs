@@ -1,11 +1,14 @@
 //! Where self-play games start.
 
+use std::sync::Arc;
+
 use fastrand::Rng;
 
 use super::DatagenError;
 use crate::{
     chess::{Bitboard, Color, Game, Move, PieceKind, Position},
     engine::{Engine, Limits},
+    eval::policy::Policy,
 };
 
 /// How often each kind of piece is asked to move in a weighted opening.
@@ -20,6 +23,8 @@ pub struct Openings {
     /// After the start. `None` chooses by the start, and lets either side be to move.
     pub random_plies: Option<u32>,
     pub weighted: bool,
+    /// With one, the policy draws the moves. Above 1, its chances are evened out.
+    pub temperature: Option<f64>,
     pub chess960_share: f64,
     pub lopsided_share: f64,
     /// For the check that an opening is balanced. Zero accepts all.
@@ -40,6 +45,7 @@ impl Openings {
         second_book: Vec::new(),
         random_plies: None,
         weighted: false,
+        temperature: None,
         chess960_share: 0.04,
         lopsided_share: 0.04,
         verify_nodes: 0,
@@ -50,7 +56,8 @@ impl Openings {
     pub fn draw_balanced(&self, engine: &mut Engine, random: &mut Rng) -> Result<(Position, u64), DatagenError> {
         let limits = Limits { nodes: Some(self.verify_nodes), ..Limits::default() };
         let mut nodes = 0;
-        for opening in (0..MAX_DRAWS).filter_map(|_| self.draw(random)) {
+        let policy = Arc::clone(&engine.guides.policy);
+        for opening in (0..MAX_DRAWS).filter_map(|_| self.draw(&policy, random)) {
             if self.verify_nodes == 0 || opening.is_lopsided {
                 return Ok((opening.position, nodes));
             }
@@ -64,7 +71,7 @@ impl Openings {
     }
 
     /// `None` when the dice gave a position that cannot be played.
-    fn draw(&self, random: &mut Rng) -> Option<Opening> {
+    fn draw(&self, policy: &Policy, random: &mut Rng) -> Option<Opening> {
         let book = if !self.second_book.is_empty() && random.u8(..3) == 0 { &self.second_book } else { &self.book };
         let (mut position, usual_plies) = if random.f64() < self.chess960_share {
             (Position::chess960([random.u16(..960), random.u16(..960)]), 6)
@@ -77,7 +84,11 @@ impl Openings {
             position = with_odds(&position, random)?;
         }
         for _ in 0..self.random_plies.unwrap_or(usual_plies + random.u32(..2)) {
-            position.play_unchecked(self.random_move(&position, random)?);
+            let mv = match self.temperature {
+                Some(temperature) => likely_move(&policy.chances(&position), temperature, random),
+                None => self.random_move(&position, random),
+            };
+            position.play_unchecked(mv?);
         }
         Game::new(position.clone()).outcome().is_none().then_some(Opening { position, is_lopsided })
     }
@@ -92,6 +103,13 @@ impl Openings {
         }
         random.choice(moves)
     }
+}
+
+/// The Gumbel trick: the highest noisy logarithm is a draw by weight.
+fn likely_move(chances: &[(Move, f64)], temperature: f64, random: &mut Rng) -> Option<Move> {
+    let noisy =
+        |&(mv, chance): &(Move, f64)| (mv, libm::log(chance) / temperature - libm::log(-libm::log(random.f64())));
+    chances.iter().map(noisy).max_by(|left, right| left.1.total_cmp(&right.1)).map(|(mv, _)| mv)
 }
 
 /// Takes one to three random men from one side, and sometimes one from the other.

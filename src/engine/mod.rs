@@ -14,7 +14,7 @@ pub(crate) use strength::Handicap;
 
 use crate::{
     chess::{Game, Move},
-    eval::nnue::Network,
+    eval::{Guides, nnue::Network},
     search::{Event, Job, Line, Noise, Table, Worker},
     sys::{files::FileError, simd::Tier},
     tablebase::Probing,
@@ -48,8 +48,10 @@ pub struct Engine {
     network: Option<Arc<Network>>,
     /// `None` for full strength.
     handicap: Option<Handicap>,
+    pub(crate) guides: Guides,
     pub(crate) move_overhead: Duration,
     pub(crate) scale_by_material: bool,
+    pub(crate) orders_by_policy: bool,
     pub(crate) tier: Tier,
     pub(crate) probing: Probing,
 }
@@ -74,8 +76,10 @@ impl Engine {
             workers: new_workers(network.as_ref(), 1)?,
             network,
             handicap: None,
+            guides: Guides::embedded().map_err(Cause::from)?,
             move_overhead: Self::DEFAULT_MOVE_OVERHEAD,
             scale_by_material: true,
+            orders_by_policy: false,
             tier: Tier::active(),
             probing: Probing::NO_TABLES,
         })
@@ -150,7 +154,7 @@ impl Engine {
     ) -> Report {
         let mut sent = Vec::new();
         let mut limits = limits.clone();
-        self.handicap.inspect(|handicap| handicap.restrict(&mut limits));
+        self.handicap.inspect(|handicap| handicap.restrict(&mut limits, game.position(), &self.guides.policy));
         let verdict = self.tables().judge_root(game, &limits.search_moves).filter(|_| limits.lines <= 1);
         if let Some(verdict) = &verdict {
             let is_analysis = limits.infinite || limits.mate.is_some();
@@ -207,9 +211,11 @@ impl Engine {
             limits,
             control,
             table: &self.table,
+            guides: &self.guides,
             tier: self.tier,
             move_overhead: self.move_overhead,
             scale_by_material: self.scale_by_material,
+            orders_by_policy: self.orders_by_policy,
             noise: self.handicap.map_or(Noise::NONE, Handicap::noise),
             probing: self.tables(),
             root_score: None,

@@ -26,6 +26,7 @@ pub struct Report {
     pub score: Score,
     /// In thousandths.
     pub(crate) win_draw_loss: [u32; 3],
+    pub(crate) moves_left: u32,
     /// An exact mate score comes with its whole line.
     pub bound: Bound,
     /// Legal moves, ending at the latest where the game does. Empty only when there is no legal move.
@@ -83,6 +84,7 @@ impl Report {
             selective_depth: found.selective_depth,
             score,
             win_draw_loss: if is_proven_draw { [0, 1000, 0] } else { normalise::win_draw_loss(score, position) },
+            moves_left: job.guides.length.moves_left(position, normalise::for_training(score, position)),
             table_hits: job.table_hits.load(Relaxed),
             bound,
             line,

@@ -1,6 +1,12 @@
 //! Playing weakly on purpose: fewer nodes, and an evaluation that misjudges each position a little.
+//!
+//! The choice is among the moves that the policy finds plausible, so that the mistakes look natural.
 
-use crate::search::{Limits, Noise};
+use crate::{
+    chess::Position,
+    eval::policy::Policy,
+    search::{Limits, Noise},
+};
 
 /// The rating of each level from 0, as `tools/rate_levels.py` measured it.
 const RATINGS: [u32; 20] =
@@ -10,6 +16,9 @@ const NODES_AT_LEVEL_ZERO: f64 = 12.0;
 const NODE_GROWTH: f64 = 1.5;
 const NOISE_AT_LEVEL_ZERO: f64 = 1500.0;
 const NOISE_DECAY: f64 = 0.84;
+/// A move is plausible from this share of the likeliest move's chance.
+const PLAUSIBLE_AT_LEVEL_ZERO: f64 = 0.04;
+const PLAUSIBLE_DECAY: f64 = 0.85;
 
 /// A level of play below full strength. It may lie between two whole levels.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -34,10 +43,16 @@ impl Handicap {
         Self { level: above as f64 - shortfall }
     }
 
-    /// Each line of several gets the nodes of one.
-    pub(super) fn restrict(self, limits: &mut Limits) {
+    /// Each line of several gets the nodes of one, and may start with any move.
+    pub(super) fn restrict(self, limits: &mut Limits, position: &Position, policy: &Policy) {
         let nodes = (NODES_AT_LEVEL_ZERO * NODE_GROWTH.powf(self.level) * limits.lines.max(1) as f64) as u64;
         limits.soft_nodes = Some(limits.soft_nodes.map_or(nodes, |wanted| wanted.min(nodes)));
+        if limits.lines <= 1 && limits.search_moves.is_empty() {
+            let (chances, share) =
+                (policy.chances(position), PLAUSIBLE_AT_LEVEL_ZERO * PLAUSIBLE_DECAY.powf(self.level));
+            let plausible = chances.iter().take_while(|&&(_, chance)| chance >= share * chances[0].1);
+            limits.search_moves = plausible.map(|&(mv, _)| mv).collect();
+        }
     }
 
     /// Different for each search, so that games do not repeat.

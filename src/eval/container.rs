@@ -15,8 +15,33 @@ pub enum Kind {
     Checkpoint = 2,
 }
 
+/// What a net predicts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Head {
+    Evaluation = 0,
+    Policy = 1,
+    Length = 2,
+}
+
+impl Head {
+    pub const ALL: [Self; 3] = [Self::Evaluation, Self::Policy, Self::Length];
+
+    pub fn name(self) -> &'static str {
+        ["eval", "policy", "length"][self as usize]
+    }
+
+    fn describe(self) -> &'static str {
+        ["an evaluation net", "a policy net", "a game-length net"][self as usize]
+    }
+
+    pub fn require(self, expected: Self) -> Result<(), ContainerError> {
+        if self == expected { Ok(()) } else { Err(ContainerError::WrongHead { found: self, expected }) }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Shape {
+    pub head: Head,
     pub inputs: u16,
     pub king_buckets: u16,
     pub width: u16,
@@ -29,6 +54,13 @@ pub struct Contents<'a> {
     pub payload: &'a [u8],
 }
 
+impl Contents<'_> {
+    /// How a net is named to users.
+    pub fn title(&self, name: &str) -> String {
+        format!("{name} (width {}, checksum {:08x})", self.shape.width, self.checksum)
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum ContainerError {
     #[error("is not a Vaquita net: it does not start with the magic bytes")]
@@ -37,6 +69,10 @@ pub enum ContainerError {
     Version(u16),
     #[error("is {}, but {} is needed", describe(*found), describe(*expected as u16))]
     WrongKind { found: u16, expected: Kind },
+    #[error("is {}, but {} is needed", found.describe(), expected.describe())]
+    WrongHead { found: Head, expected: Head },
+    #[error("is a net of an unknown kind ({0})")]
+    UnknownHead(u16),
     #[error("has {found} bytes, but should have {expected}")]
     Length { found: usize, expected: usize },
     #[error("is damaged: its checksum does not match")]
@@ -60,7 +96,8 @@ fn checksum(header: &[u8], payload: &[u8]) -> u32 {
 
 /// A whole file: the header, then `payload`.
 pub fn seal(kind: Kind, shape: Shape, payload: &[u8]) -> Vec<u8> {
-    let fields = [VERSION, kind as u16, shape.inputs, shape.king_buckets, shape.width, shape.outputs, 0, 0];
+    let Shape { head, inputs, king_buckets, width, outputs } = shape;
+    let fields = [VERSION, kind as u16, inputs, king_buckets, width, outputs, head as u16, 0];
     let mut file = MAGIC.to_vec();
     file.extend(fields.into_iter().flat_map(u16::to_le_bytes));
     file.extend((payload.len() as u32).to_le_bytes());
@@ -90,6 +127,7 @@ pub fn open(file: &[u8], expected: Kind) -> Result<Contents<'_>, ContainerError>
     if long(CHECKSUM_OFFSET) != checksum(header, payload) {
         return Err(ContainerError::Checksum);
     }
-    let shape = Shape { inputs: short(12), king_buckets: short(14), width: short(16), outputs: short(18) };
+    let head = *Head::ALL.get(usize::from(short(20))).ok_or(ContainerError::UnknownHead(short(20)))?;
+    let shape = Shape { head, inputs: short(12), king_buckets: short(14), width: short(16), outputs: short(18) };
     Ok(Contents { shape, checksum: long(CHECKSUM_OFFSET), payload })
 }

@@ -1,15 +1,20 @@
 //! What a position is worth.
 
 pub mod classical;
+pub mod compact;
 pub mod container;
 mod endgame;
 mod evaluator;
+mod guides;
+pub mod length;
 pub mod nnue;
+pub mod policy;
 mod score;
 #[cfg(test)]
 mod tests;
 pub mod wdl;
 
-pub use endgame::KNOWN_WIN;
+pub use endgame::{KNOWN_WIN, against_bare_king};
 pub use evaluator::Evaluator;
+pub use guides::Guides;
 pub use score::{MAX_PLY, Score};

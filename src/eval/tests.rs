@@ -1,7 +1,11 @@
 use super::{
+    Score,
     classical::{self, PawnTable},
+    compact::{self, CompactNet},
     container::{self, Kind},
+    length::{self, Length},
     nnue::{Network, Weights, Width, check},
+    policy::{self, Policy},
 };
 use crate::{
     chess::{Bitboard, Piece, Position, Setup},
@@ -73,9 +77,9 @@ fn both_evaluations_treat_the_colours_alike() {
 fn a_bad_net_is_refused_with_its_cause() {
     let weights = random_weights(16, 60, &mut fastrand::Rng::with_seed(1));
     let file = weights.to_file();
-    assert_eq!(Weights::from_file(&file).unwrap().0, weights);
+    assert_eq!(Weights::from_file(&file).unwrap(), weights);
     let changed = |offset: usize| [&file[..offset], &[file[offset] ^ 4], &file[offset + 1..]].concat();
-    let (shape, payload) = (weights.width.shape(), &file[container::HEADER_BYTES..]);
+    let (shape, payload) = (weights.width.applied_to(super::nnue::SHAPE), &file[container::HEADER_BYTES..]);
     for (bytes, cause) in [
         (Vec::new(), "not a Vaquita net"),
         (changed(8), "format version 5"),
@@ -89,6 +93,52 @@ fn a_bad_net_is_refused_with_its_cause() {
         (Weights { output: vec![129; 256], ..weights.clone() }.to_file(), "overflow"),
     ] {
         let message = Weights::from_file(&bytes).unwrap_err().to_string();
+        assert!(message.contains(cause), "{message}");
+    }
+}
+
+fn random_compact_file(shape: container::Shape, largest_output: i8, random: &mut fastrand::Rng) -> Vec<u8> {
+    let width = usize::from(shape.width);
+    let weights = (0..compact::row_count(shape) * width).map(|index| {
+        let largest = if index / width <= shape.inputs.into() { 40 } else { largest_output };
+        random.i8(-largest..=largest) as u8
+    });
+    container::seal(Kind::Network, shape, &weights.collect::<Vec<_>>())
+}
+
+#[test]
+fn every_tier_gives_the_same_policy_and_length() {
+    let mut random = fastrand::Rng::with_seed(1);
+    for width in [16, 80, 2048] {
+        let [policy, length] = [policy::SHAPE, length::SHAPE].map(|shape| {
+            let file =
+                random_compact_file(container::Shape { width, ..shape }, compact::MAX_OUTPUT_WEIGHT, &mut random);
+            CompactNet::from_file("random", &file, shape).unwrap()
+        });
+        let (policy, length, mut position) = (Policy(policy), Length(length), Position::default());
+        for _ in 0..200 {
+            let Some(mv) = random.choice(position.move_list()) else { break };
+            let score = Score(random.i32(-9000..9000));
+            let answer = |tier| {
+                dispatch!(tier, |simd| (policy.logits(simd, &position), length.plies_left(simd, &position, score)))
+            };
+            let answers: Vec<_> = Tier::supported().map(answer).collect();
+            assert!(answers.iter().all(|answer| *answer == answers[0]), "{position}");
+            position.play_unchecked(mv);
+        }
+    }
+}
+
+#[test]
+fn a_bad_compact_net_is_refused_with_its_cause() {
+    let (shape, mut random) = (length::SHAPE, fastrand::Rng::with_seed(1));
+    for (file, cause) in [
+        (random_compact_file(shape, 43, &mut random), "beyond ±42"),
+        (random_compact_file(container::Shape { inputs: 768, ..shape }, 1, &mut random), "has 768 inputs"),
+        (random_compact_file(container::Shape { width: 20, ..shape }, 1, &mut random), "the width is 20"),
+        (container::seal(Kind::Network, shape, &[0; 99]), "wrong number of weights"),
+    ] {
+        let message = CompactNet::from_file("bad", &file, shape).err().unwrap().to_string();
         assert!(message.contains(cause), "{message}");
     }
 }

@@ -9,7 +9,11 @@ use std::{
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    eval::{container::MAX_FILE_BYTES, nnue::Network},
+    eval::{
+        Guides,
+        container::{Head, MAX_FILE_BYTES},
+        nnue::Network,
+    },
     plot::{self, Point, Series},
     sys::{
         append::AppendFile,
@@ -42,8 +46,16 @@ impl State for Record {
 #[serde(rename_all = "snake_case")]
 pub enum Stage {
     SelfPlay,
-    Training { positions: u64 },
-    Gating { positions: u64, challenger_nodes: u64 },
+    Training {
+        positions: u64,
+    },
+    Gating {
+        positions: u64,
+        challenger_nodes: u64,
+    },
+    /// These two follow a promotion.
+    Policy,
+    Length,
 }
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -122,6 +134,8 @@ impl Folder {
         let folder = Self { root: root.to_owned(), record: known.unwrap_or(fresh), _lock: lock };
         if let Some(net) = start.filter(|_| is_new) {
             files::write_atomically(&folder.net(0), net)?;
+            files::write_atomically(&folder.guide(Head::Policy, 0), Guides::POLICY_FILE)?;
+            files::write_atomically(&folder.guide(Head::Length, 0), Guides::LENGTH_FILE)?;
         }
         folder.save()?;
         folder.publish()?;
@@ -134,6 +148,15 @@ impl Folder {
 
     pub fn net(&self, generation: usize) -> PathBuf {
         self.root.join("nets").join(format!("gen{generation:03}.nnue"))
+    }
+
+    pub fn guide(&self, head: Head, generation: usize) -> PathBuf {
+        self.root.join("nets").join(format!("gen{generation:03}-{}.nnue", head.name()))
+    }
+
+    pub fn publish_guide(&self, head: Head, generation: usize) -> Result<(), FileError> {
+        let net = files::read_bounded(&self.guide(head, generation), MAX_FILE_BYTES)?;
+        files::write_atomically(&self.root.join(format!("{}.nnue", head.name())), &net)
     }
 
     pub fn gate(&self, generation: usize) -> PathBuf {

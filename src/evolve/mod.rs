@@ -1,8 +1,10 @@
 //! Self-play, training and a gating match, over and over. Any moment of it can be killed and carried on.
 
 mod folder;
+mod guides;
 mod recipe;
 mod stages;
+mod training;
 
 use std::{
     ops::ControlFlow::{self, Break, Continue},
@@ -19,9 +21,15 @@ use crate::{
     data::Games,
     datagen::DatagenError,
     engine::EngineError,
-    eval::{container::MAX_FILE_BYTES, nnue::Network},
+    eval::{
+        container::{Head, MAX_FILE_BYTES},
+        nnue::Network,
+    },
     notation::FenError,
-    sys::files::{self, FileError},
+    sys::{
+        files::{self, FileError},
+        random::derive_seed,
+    },
     train::TrainError,
 };
 
@@ -107,6 +115,8 @@ pub fn run(settings: &Settings, watch: &mut Watch<'_>) -> Result<usize, EvolveEr
             Stage::SelfPlay => evolution.self_play()?,
             Stage::Training { positions } => evolution.train(positions)?,
             Stage::Gating { positions, challenger_nodes } => evolution.gate(positions, challenger_nodes)?,
+            Stage::Policy => evolution.train_guide(Head::Policy, Stage::Length)?,
+            Stage::Length => evolution.train_guide(Head::Length, Stage::SelfPlay)?,
         }
         evolution.save()?;
         evolution.folder.publish()?;
@@ -119,6 +129,10 @@ fn kept_positions(paths: &[PathBuf]) -> Result<u64, FileError> {
 }
 
 impl Evolution<'_, '_> {
+    fn seed(&self) -> u64 {
+        derive_seed(self.folder.record.seed, self.folder.record.current() as u64)
+    }
+
     fn cpu_seconds(&self) -> f64 {
         self.earlier_cpu_seconds + self.started.elapsed().as_secs_f64()
     }

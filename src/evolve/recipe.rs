@@ -1,6 +1,9 @@
 //! How each generation is played and trained, given how much data there is. `docs/evolve.md` gives the reasons.
 
-use crate::{eval::nnue::Width, train::Objective};
+use crate::{
+    eval::nnue::{self, Width},
+    train::Objective,
+};
 
 pub const FIRST_POSITIONS: u64 = 1_000_000;
 pub const GATE_NODES: u64 = 5000;
@@ -28,7 +31,7 @@ pub fn width(positions: u64) -> Width {
         20_000_000..80_000_000 => 256,
         _ => 384,
     };
-    Width::new(neurons).unwrap_or(Width::DEFAULT)
+    Width::new(neurons).unwrap_or(Width::usual(nnue::SHAPE))
 }
 
 pub struct Schedule {
@@ -48,6 +51,12 @@ impl Schedule {
     pub fn gentle(positions: u64) -> Self {
         let learning_rate = (0.0003 * (positions as f64 / 2e6).sqrt()).min(0.001);
         Self { epochs: 3, learning_rate, weight_decay: 0.05 }
+    }
+
+    /// For the policy and the game length, which learn most of what they can in one pass.
+    pub fn for_guide(positions: u64, has_learnt_before: bool) -> Self {
+        let gentle = Self::gentle(positions);
+        Self { epochs: 1, learning_rate: if has_learnt_before { gentle.learning_rate } else { 0.004 }, ..gentle }
     }
 }
 

@@ -1,9 +1,6 @@
 //! The three stages of a generation. Each carries on from its own files, and moves the record on only when done.
 
-use std::{
-    ops::ControlFlow::{Break, Continue},
-    sync::Arc,
-};
+use std::{ops::ControlFlow::Break, sync::Arc};
 
 use cpu_time::ThreadTime;
 
@@ -19,7 +16,6 @@ use crate::{
     engine::{Control, Engine},
     eval::nnue::Network,
     notation::book,
-    sys::random::derive_seed,
     tablebase::Probing,
     train::{self, Outputs},
 };
@@ -29,10 +25,6 @@ const LAST_CALL: f64 = 0.8;
 const SPEED_TEST_DEPTH: u32 = 11;
 
 impl Evolution<'_, '_> {
-    fn seed(&self) -> u64 {
-        derive_seed(self.folder.record.seed, self.folder.record.current() as u64)
-    }
-
     pub(super) fn self_play(&mut self) -> Result<(), EvolveError> {
         let path = self.folder.data(self.folder.record.current());
         let (mut out, _) = data::open_for_append(&path)?;
@@ -69,55 +61,27 @@ impl Evolution<'_, '_> {
     }
 
     pub(super) fn train(&mut self, positions: u64) -> Result<(), EvolveError> {
-        let settings = self.training_settings(positions)?;
-        let mut failure = None;
-        let flow = train::run(&settings, &mut |event| match event {
-            train::Event::Batch { done, .. } => self.tick("training", done).unwrap_or_else(|error| {
-                failure = Some(error);
-                Break(())
-            }),
-            _ => Continue(()),
-        })?;
-        failure.map_or(Ok(()), Err)?;
-        if flow.is_continue() {
-            let challenger_nodes = nodes_for_equal_time(&Network::load(&settings.out)?, self.folder.best_network()?)?;
-            self.folder.record.stage = Stage::Gating { positions, challenger_nodes };
-        }
-        Ok(())
-    }
-
-    fn training_settings(&self, positions: u64) -> Result<train::Settings, EvolveError> {
-        let generation = self.folder.record.current();
         let counts = [self.earlier_positions(), vec![positions]].concat();
-        let paths = self.settings.data.iter().cloned().chain((1..=generation).map(|number| self.folder.data(number)));
-        let outdated = recipe::outdated_files(&counts);
-        let used = counts[outdated..].iter().sum();
-        let Schedule { epochs, learning_rate, weight_decay } =
-            if self.folder.record.from_scratch { Schedule::thorough(used) } else { Schedule::gentle(used) };
+        let (data, used) = self.recent_data(&counts);
+        let schedule = if self.folder.record.from_scratch { Schedule::thorough(used) } else { Schedule::gentle(used) };
 
         let best_width = self.folder.best_network()?.map(|network| network.width());
         // After a wider net has failed, one generation stays at the old width, so that progress does not stall.
         let wider_just_failed =
             self.folder.record.generations.last().zip(best_width).is_some_and(|(last, best)| last.width > best.get());
         let wanted_width = (!wider_just_failed).then(|| recipe::width(counts.iter().sum()));
-        let out = self.folder.net(generation);
+        let out = self.folder.net(self.folder.record.current());
         let checkpoint = Outputs::beside(&out).checkpoint;
-        Ok(train::Settings {
-            // Old data may have been deleted to make room.
-            data: paths.skip(outdated).filter(|path| path.exists()).collect(),
-            max_positions: u64::MAX,
+        let settings = train::Settings {
             width: if checkpoint.exists() { None } else { wanted_width.max(best_width) },
-            epochs,
-            batch: recipe::BATCH,
-            learning_rate,
-            weight_decay,
-            objective: recipe::OBJECTIVE,
-            threads: self.settings.threads,
-            buffer_megabytes: train::USUAL_BUFFER_MB,
-            seed: self.seed(),
             resume: if checkpoint.exists() { Some(checkpoint) } else { self.folder.best_path() },
-            out,
-        })
+            ..self.training_settings(data, schedule, out)
+        };
+        if self.run_training(&settings, "training")?.is_continue() {
+            let challenger_nodes = nodes_for_equal_time(&Network::load(&settings.out)?, self.folder.best_network()?)?;
+            self.folder.record.stage = Stage::Gating { positions, challenger_nodes };
+        }
+        Ok(())
     }
 
     pub(super) fn gate(&mut self, positions: u64, challenger_nodes: u64) -> Result<(), EvolveError> {
@@ -168,7 +132,7 @@ impl Evolution<'_, '_> {
             cpu_hours: self.cpu_seconds() / 3600.0,
         };
         self.folder.record.generations.push(generation);
-        self.folder.record.stage = Stage::SelfPlay;
+        self.folder.record.stage = if generation.promoted { Stage::Policy } else { Stage::SelfPlay };
         self.save()?;
         self.is_stopping |= (self.watch)(Event::Finished(self.folder.record.generations.len(), &generation)).is_break();
         Ok(())

@@ -6,7 +6,7 @@ use super::{
     Bound, Depth,
     history::{PieceTo, Route},
     node::Node,
-    picker::QuietContext,
+    ranking::QuietContext,
     searcher::Searcher,
     tunables::*,
 };
@@ -43,7 +43,7 @@ fn penalty(depth: Depth) -> i32 {
 
 impl<S: Simd> Searcher<'_, S> {
     #[inline(always)]
-    pub fn learn_from_moves(&mut self, node: &Node<'_>, context: &QuietContext, tried: &Tried) {
+    pub fn learn_from_moves(&mut self, node: &Node<'_>, context: &QuietContext<'_>, tried: &Tried) {
         let position = node.position;
         let Some(best) = node.best_move else {
             return self.judge_opponents_move(bonus(node.depth) * fail_low_bonus_percent() / 100);
@@ -69,9 +69,24 @@ impl<S: Simd> Searcher<'_, S> {
     }
 
     #[inline(always)]
-    fn update_quiet(&mut self, position: &Position, context: &QuietContext, mv: Move, bonus: i32) {
+    fn update_quiet(&mut self, position: &Position, context: &QuietContext<'_>, mv: Move, bonus: i32) {
         self.histories.update_route(Route::new(position, context.threats.all, mv), bonus);
         self.histories.update_continuations(PieceTo::of(position, mv), context.recent, bonus);
+    }
+
+    /// A reduced move, which has just been played, held up at its full depth.
+    #[inline(always)]
+    pub fn learn_from_second_look(&mut self, depth: Depth) {
+        let (played, recent) = (self.frame(-1).played, self.recent_moves(-1));
+        self.histories.update_continuations(played, recent, bonus(depth) * second_look_bonus_percent() / 100);
+    }
+
+    /// The table has refuted the opponent's last move.
+    #[inline(always)]
+    pub fn learn_from_table_cutoff(&mut self, depth: Depth) {
+        if self.frame(-1).move_number <= 2 {
+            self.judge_opponents_move(penalty(depth) * table_cutoff_penalty_percent() / 100);
+        }
     }
 
     /// The opponent's last move, if quiet, earns a bonus when we found no answer and a penalty when we refuted it.

@@ -7,8 +7,9 @@ use super::{
     history::{PieceTo, Route},
     learning::Tried,
     node::{Node, NodeKind, Phase, PvNode, Window, ZeroWindowNode},
-    picker::{Picker, QuietContext},
+    picker::Picker,
     pruning,
+    ranking::QuietContext,
     searcher::Searcher,
     tunables::*,
 };
@@ -24,6 +25,8 @@ pub struct Candidate {
     /// Its place in the order, from 1.
     pub number: i32,
     pub history: i32,
+    /// How far the policy puts it above the usual, if it is quiet.
+    pub prior: i32,
     quiet_route: Option<Route>,
 }
 
@@ -34,12 +37,15 @@ impl Candidate {
     }
 }
 
-impl<S: Simd> Searcher<'_, S> {
+impl<'a, S: Simd> Searcher<'a, S> {
     /// Leaves the best score and move in the node.
     #[inline(always)]
     pub fn search_moves<K: NodeKind>(&mut self, node: &mut Node<'_>) -> Phase {
         let position = node.position;
-        let context = self.quiet_context(position);
+        let context = QuietContext {
+            policy: self.job.orders_by_policy.then_some(&*self.job.guides.policy),
+            ..self.quiet_context(position)
+        };
         let mut picker = Picker::all(node.entry.best_move, context);
         let mut tried = Tried::default();
         let mut number = 0;
@@ -49,7 +55,7 @@ impl<S: Simd> Searcher<'_, S> {
                 continue;
             }
             number += 1;
-            let candidate = self.candidate(position, &context, mv, number);
+            let candidate = self.candidate(position, &context, mv, number, picker.prior);
             if !K::ROOT && !node.best_score.is_loss() && pruning::prunes_move(node, &candidate, &mut picker) {
                 continue;
             }
@@ -84,18 +90,26 @@ impl<S: Simd> Searcher<'_, S> {
     }
 
     #[inline(always)]
-    pub fn quiet_context(&mut self, position: &Position) -> QuietContext {
-        QuietContext { killer: self.frame(0).killer, recent: self.recent_moves(0), threats: position.threats() }
+    pub fn quiet_context(&mut self, position: &Position) -> QuietContext<'a> {
+        let (killer, recent) = (self.frame(0).killer, self.recent_moves(0));
+        QuietContext { killer, recent, threats: position.threats(), policy: None }
     }
 
     #[inline(always)]
-    fn candidate(&self, position: &Position, context: &QuietContext, mv: Move, number: i32) -> Candidate {
+    fn candidate(
+        &self,
+        position: &Position,
+        context: &QuietContext<'_>,
+        mv: Move,
+        number: i32,
+        prior: i32,
+    ) -> Candidate {
         if position.is_noisy(mv) {
-            return Candidate { mv, number, history: self.histories.noisy(position, mv), quiet_route: None };
+            return Candidate { mv, number, history: self.histories.noisy(position, mv), prior: 0, quiet_route: None };
         }
         let route = Route::new(position, context.threats.all, mv);
         let history = self.histories.quiet(route, PieceTo::of(position, mv), context.recent);
-        Candidate { mv, number, history, quiet_route: Some(route) }
+        Candidate { mv, number, history, prior, quiet_route: Some(route) }
     }
 
     /// Keeps the score if it is the best so far, and returns whether it cuts the node off.
@@ -157,10 +171,13 @@ impl<S: Simd> Searcher<'_, S> {
         let lead = score - node.best_score;
         *depth += Depth::from(!K::ROOT && lead > deeper_margin() + 2 * *depth)
             - Depth::from(!K::ROOT && lead < shallower_margin());
-        if reduced < *depth {
-            -self.search::<ZeroWindowNode>(child, *depth, window, !node.expects_cutoff)
-        } else {
-            score
+        if reduced >= *depth {
+            return score;
         }
+        let score = -self.search::<ZeroWindowNode>(child, *depth, window, !node.expects_cutoff);
+        if score > node.alpha && candidate.is_quiet() {
+            self.learn_from_second_look(*depth);
+        }
+        score
     }
 }

@@ -234,6 +234,9 @@ impl<'a, S: Simd> Searcher<'a, S> {
             && depth >= node.depth + Depth::from(fails_high && !node.expects_cutoff)
             && node.table_settles_window()
         {
+            if fails_high {
+                self.learn_from_table_cutoff(node.depth);
+            }
             return Break(score);
         }
         node.entry.best_move = match best_move {

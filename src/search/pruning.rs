@@ -12,7 +12,7 @@ use super::{
     searcher::Searcher,
     tunables::*,
 };
-use crate::sys::simd::Simd;
+use crate::{chess::Move, sys::simd::Simd};
 
 const MAX_REVERSE_FUTILITY_DEPTH: Depth = 10;
 const MAX_RAZORING_DEPTH: Depth = 4;
@@ -141,16 +141,26 @@ impl<S: Simd> Searcher<'_, S> {
     }
 }
 
+/// Whether a losing capture would leave the node short of alpha even if it kept what it takes.
+#[inline(always)]
+fn is_futile_loss(node: &Node<'_>, mv: Move) -> bool {
+    let hope = node.eval + node.position.material_gain(mv) + noisy_futility_per_depth() * node.depth;
+    node.depth <= MAX_FUTILITY_DEPTH
+        && hope <= node.alpha
+        && !node.position.in_check()
+        && !node.position.checks_directly(mv)
+}
+
 /// Whether to leave a move out, once another has avoided mate. It may also end the picker's quiet moves.
 #[inline(always)]
-pub fn prunes_move(node: &Node<'_>, candidate: &Candidate, picker: &mut Picker) -> bool {
+pub fn prunes_move(node: &Node<'_>, candidate: &Candidate, picker: &mut Picker<'_>) -> bool {
     let (position, mv) = (node.position, candidate.mv);
     if candidate.number >= late_move_limit(node.depth, node.improving) {
         picker.skip_quiets();
     }
     if !candidate.is_quiet() {
         let threshold = -noisy_exchange_per_depth() * node.depth - candidate.history / 64;
-        return !picker.is_in_good_noisy() && !position.exchange_reaches(mv, threshold);
+        return !picker.is_in_good_noisy() && (is_futile_loss(node, mv) || !position.exchange_reaches(mv, threshold));
     }
 
     let depth = (node.depth - reductions::base(node.depth, candidate) / reductions::PLY).max(0);

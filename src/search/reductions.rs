@@ -4,6 +4,7 @@ use super::{
     Depth,
     move_loop::Candidate,
     node::{Node, NodeKind},
+    ranking::LOGIT,
     searcher::Searcher,
     tunables::*,
 };
@@ -24,12 +25,12 @@ static LOGARITHM: [i32; 64] = {
     table
 };
 
-/// The reduction from the depth and the move's place in the order alone.
+/// The reduction from the depth, the move's place in the order and the policy's opinion of it.
 #[inline(always)]
 pub fn base(depth: Depth, candidate: &Candidate) -> i32 {
     let logarithms = LOGARITHM[(depth as usize).min(63)] * LOGARITHM[(candidate.number as usize).min(63)];
     let offset = if candidate.is_quiet() { reduction_quiet_base() } else { reduction_noisy_base() };
-    offset + logarithms * reduction_log_scale() / (32 * 32)
+    offset + logarithms * reduction_log_scale() / (32 * 32) - policy_reduction() * candidate.prior / LOGIT
 }
 
 impl Node<'_> {

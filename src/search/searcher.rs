@@ -88,6 +88,7 @@ impl<'a, S: Simd> Searcher<'a, S> {
         keys.reserve(MAX_PLY + 1);
         evaluator.start_at(simd, job.game.position());
         let root = Root::new(job.game.position(), job.limits, evaluator.evaluate(simd, job.game.position()));
+        let predict_moves = || job.guides.length.moves_left(job.game.position(), root.best.score);
         let blank = Frame {
             eval: None,
             played: PieceTo::NONE,
@@ -105,7 +106,7 @@ impl<'a, S: Simd> Searcher<'a, S> {
             evaluator,
             variations,
             observer: observer.map(|observe| observe as _),
-            budget: TimeBudget::new(job.limits, job.move_overhead),
+            budget: TimeBudget::new(job.limits, job.move_overhead, predict_moves),
             ply: 0,
             selective_depth: 0,
             first_null_move_ply: 0,
@@ -135,7 +136,7 @@ impl<'a, S: Simd> Searcher<'a, S> {
 
     /// The picker's next move. Its table entry starts to load now, since that takes longer than making the move.
     #[inline(always)]
-    pub fn next_move(&self, picker: &mut Picker, position: &Position) -> Option<Move> {
+    pub fn next_move(&self, picker: &mut Picker<'_>, position: &Position) -> Option<Move> {
         let mv = picker.next(self.simd, position, self.histories)?;
         self.table.prefetch(position.likely_key_after(mv));
         Some(mv)

@@ -32,19 +32,22 @@ fn percent(value: i32) -> f64 {
 }
 
 impl TimeBudget {
-    pub fn new(limits: &Limits, overhead: Duration) -> Self {
-        let on_clock = limits.clock.map_or_else(Self::default, |clock| Self::for_clock(clock, overhead));
+    /// `predict_moves` gives the moves that the game is likely to last.
+    pub fn new(limits: &Limits, overhead: Duration, predict_moves: impl FnOnce() -> u32) -> Self {
+        let on_clock =
+            limits.clock.map_or_else(Self::default, |clock| Self::for_clock(clock, overhead, predict_moves()));
         // A fixed time is no clock to lose on, so the overhead takes at most a tenth of it.
         let fixed = limits.move_time.map(|time| time - overhead.min(time / 10));
         Self { soft: on_clock.soft, hard: on_clock.hard.into_iter().chain(fixed).min() }
     }
 
-    fn for_clock(clock: Clock, overhead: Duration) -> Self {
+    fn for_clock(clock: Clock, overhead: Duration, predicted_moves: u32) -> Self {
         const A_YEAR: Duration = Duration::from_secs(365 * 24 * 3600);
         // Enough stays on the clock for a delay on this move and another on the next.
         let usable = clock.remaining.min(A_YEAR).saturating_sub(2 * overhead);
-        let moves_to_go = clock.moves_to_go.filter(|&moves| moves > 0);
-        let moves_left = moves_to_go.map_or(time_moves_left() as u32, |moves| moves.min(MAX_MOVES_PLANNED));
+        // The last moves of a game are easy, so only a part of them count.
+        let to_the_end = time_moves_base() as u32 + predicted_moves * time_predicted_moves_percent() as u32 / 100;
+        let moves_left = clock.moves_to_go.filter(|&moves| moves > 0).unwrap_or(to_the_end).min(MAX_MOVES_PLANNED);
         let income = usable / moves_left + clock.increment.min(A_YEAR).mul_f64(percent(time_increment_percent()));
         let share = income.saturating_sub(overhead / WORST_TO_USUAL_DELAY);
         // The increment arrives only after the move, so the ceiling depends on the clock alone.
@@ -82,7 +85,7 @@ mod tests {
             for moves_to_go in [None, Some(0), Some(1), Some(2), Some(40), Some(u32::MAX)] {
                 let overhead = Duration::from_millis(50);
                 let TimeBudget { soft, hard } =
-                    TimeBudget::for_clock(Clock { remaining, increment, moves_to_go }, overhead);
+                    TimeBudget::for_clock(Clock { remaining, increment, moves_to_go }, overhead, 0);
                 assert!(soft <= hard && hard.unwrap() <= remaining.saturating_sub(overhead).mul_f64(0.86));
                 assert_eq!(hard.unwrap().is_zero(), remaining <= 2 * overhead);
             }
@@ -94,7 +97,8 @@ mod tests {
         let (overhead, mut remaining) = (Duration::from_millis(50), Duration::from_secs(1));
         for moves in (1..=40).rev() {
             let clock = Clock { remaining, increment: Duration::ZERO, moves_to_go: Some(moves) };
-            remaining = remaining.saturating_sub(TimeBudget::for_clock(clock, overhead).hard.unwrap() + overhead / 10);
+            remaining =
+                remaining.saturating_sub(TimeBudget::for_clock(clock, overhead, 0).hard.unwrap() + overhead / 10);
         }
         assert!(remaining > overhead, "{remaining:?}");
     }

@@ -12,7 +12,7 @@ use std::{
 use super::{Control, Event, Limits, Line, Noise, Table, history::Histories, line::Variations, searcher::Searcher};
 use crate::{
     chess::{Game, Key},
-    eval::{Evaluator, Score, nnue::Network},
+    eval::{Evaluator, Guides, Score, nnue::Network},
     sys::{
         memory::LargeSlice,
         simd::{Tier, dispatch},
@@ -26,10 +26,13 @@ pub struct Job<'a> {
     pub limits: &'a Limits,
     pub control: &'a Control,
     pub table: &'a Table,
+    pub guides: &'a Guides,
     pub tier: Tier,
     pub move_overhead: Duration,
     /// Off for training data, where the scaling would compound with each generation.
     pub scale_by_material: bool,
+    /// The policy is worth its time only in very short searches, whose histories know little.
+    pub orders_by_policy: bool,
     pub noise: Noise,
     pub probing: Probing,
     /// What the tables say of the root, which overrules every score but a mate.

@@ -4,15 +4,11 @@ use std::path::Path;
 
 use bytemuck::{Pod, Zeroable};
 
-use super::{
-    model::{Loss, Matrix},
-    optimiser::AdamW,
-    parameters::{PARAMETER_ROWS, Parameters},
-};
+use super::{layout::Layout, matrix::Matrix, optimiser::AdamW, parameters::Parameters, tasks::Loss};
 use crate::{
     eval::{
         container::{self, ContainerError, Kind},
-        nnue::{NetError, Weights, Width},
+        nnue::{NetError, Width},
     },
     sys::files::{self, FileError, InFile},
 };
@@ -50,12 +46,12 @@ pub struct Checkpoint {
 
 impl Checkpoint {
     pub fn starting_from(parameters: Parameters, plan: u64) -> Self {
-        let optimiser = AdamW::new(parameters.0.width());
+        let optimiser = AdamW::new(&parameters.matrix);
         Self { parameters, optimiser, cursor: Cursor { plan, ..Cursor::default() }, finished_epochs: Vec::new() }
     }
 
     pub fn width(&self) -> Width {
-        self.parameters.0.width()
+        self.parameters.matrix.width()
     }
 
     pub fn read(path: &Path) -> Result<Self, FileError> {
@@ -67,7 +63,7 @@ impl Checkpoint {
         let file = files::read_bounded(path, container::MAX_FILE_BYTES)?;
         match Self::from_file(&file) {
             Err(NetError::Container(ContainerError::WrongKind { .. })) => {
-                Weights::from_file(&file).map(|(weights, _)| Self::starting_from(Parameters::dequantised(&weights), 0))
+                Parameters::from_net_file(&file).map(|parameters| Self::starting_from(parameters, 0))
             }
             other => other,
         }
@@ -75,24 +71,25 @@ impl Checkpoint {
     }
 
     pub fn to_file(&self) -> Vec<u8> {
-        let matrices = [&self.parameters.0, &self.optimiser.momentum, &self.optimiser.variance];
+        let matrices = [&self.parameters.matrix, &self.optimiser.momentum, &self.optimiser.variance];
         let mut payload = matrices.map(|matrix| bytemuck::cast_slice::<_, u8>(matrix.values())).concat();
         payload.extend(bytemuck::bytes_of(&self.cursor));
         payload.extend(bytemuck::cast_slice::<_, u8>(&self.finished_epochs));
-        container::seal(Kind::Checkpoint, self.width().shape(), &payload)
+        container::seal(Kind::Checkpoint, self.parameters.shape(), &payload)
     }
 
     pub fn from_file(file: &[u8]) -> Result<Self, NetError> {
         let contents = container::open(file, Kind::Checkpoint)?;
-        let width = Width::of_shape(contents.shape)?;
+        let layout = Layout(contents.shape.head);
+        let width = Width::of_shape(contents.shape, layout.shape())?;
         let mut rest = contents.payload;
         let mut read_matrix = || {
-            let mut matrix = Matrix::zeroed(PARAMETER_ROWS, width);
+            let mut matrix = Matrix::zeroed(layout.rows(), width);
             let bytes: &mut [u8] = bytemuck::cast_slice_mut(matrix.values_mut());
             bytes.copy_from_slice(rest.split_off(..bytes.len()).ok_or(NetError::WeightCount)?);
             if matrix.values().iter().all(|value| value.is_finite()) { Ok(matrix) } else { Err(NetError::NotFinite) }
         };
-        let parameters = Parameters(read_matrix()?);
+        let parameters = Parameters { layout, matrix: read_matrix()? };
         let optimiser = AdamW { momentum: read_matrix()?, variance: read_matrix()? };
         let cursor = bytemuck::pod_read_unaligned(rest.split_off(..size_of::<Cursor>()).ok_or(NetError::WeightCount)?);
         let finished_epochs = rest.chunks_exact(size_of::<EpochLog>()).map(bytemuck::pod_read_unaligned).collect();

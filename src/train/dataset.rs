@@ -11,14 +11,12 @@ use std::{
 
 use rayon::prelude::*;
 
-use super::{example::Example, objective::Objective};
+use super::tasks::Task;
 use crate::{
-    chess::Position,
     data::{RawGame, ReadError, Reader},
     sys::{
         files::{FileError, InFile},
         random::derive_seed,
-        simd::{Simd, dispatch},
     },
 };
 
@@ -34,22 +32,22 @@ pub struct Run {
     file: usize,
     offset: u64,
     bytes: u64,
-    /// Kept positions, without those held out.
+    /// Without those held out.
     pub examples: usize,
 }
 
 /// What replaying a run found.
-struct Survey {
+struct Survey<E> {
     run: Run,
-    held_out: Vec<Example>,
+    held_out: Vec<E>,
     checksum: u32,
 }
 
-pub struct Dataset {
+pub struct Dataset<T: Task> {
     paths: Vec<PathBuf>,
     runs: Vec<Run>,
-    objective: Objective,
-    pub validation: Vec<Example>,
+    task: T,
+    pub validation: Vec<T::Example>,
     /// Of all the games that are used.
     pub checksum: u64,
     /// Files that end in part of a game, as one does while it is being written. That game is left out.
@@ -60,11 +58,11 @@ fn is_held_out(game: &RawGame<'_>) -> bool {
     crc32fast::hash(game.bytes).is_multiple_of(HELD_OUT_ONE_IN)
 }
 
-impl Dataset {
+impl<T: Task> Dataset<T> {
     /// Checks every game, and takes training positions from the files in order until it has `max`.
-    pub fn index(paths: &[PathBuf], max: u64, objective: Objective) -> Result<Self, FileError> {
+    pub fn index(paths: &[PathBuf], max: u64, task: T) -> Result<Self, FileError> {
         let (runs, validation, torn_files) = Default::default();
-        let mut dataset = Self { paths: paths.to_vec(), runs, objective, validation, checksum: 0, torn_files };
+        let mut dataset = Self { paths: paths.to_vec(), runs, task, validation, checksum: 0, torn_files };
         let mut wanted = usize::try_from(max).unwrap_or(usize::MAX);
         for (file, path) in paths.iter().enumerate() {
             match dataset.index_file(file, Reader::open(path)?, &mut wanted) {
@@ -101,14 +99,14 @@ impl Dataset {
         Ok(())
     }
 
-    fn survey(&self, mut run: Run) -> Result<Survey, ReadError> {
+    fn survey(&self, mut run: Run) -> Result<Survey<T::Example>, ReadError> {
         let (bytes, mut held_out) = (self.read_bytes(&run)?, Vec::new());
         let mut reader = Reader::new(&bytes[..], run.offset);
         while let Some(game) = reader.next_game()? {
             if is_held_out(&game) {
-                self.for_each_example(&game, |example| held_out.push(example))?;
+                self.task.for_each_example(&game, |example| held_out.push(example))?;
             } else {
-                for_each_kept(&game, |_, _| run.examples += 1)?;
+                self.task.for_each_example(&game, |_| run.examples += 1)?;
             }
         }
         Ok(Survey { run, held_out, checksum: crc32fast::hash(&bytes) })
@@ -140,7 +138,7 @@ impl Dataset {
     }
 
     /// Fills `examples`, which must have the load's size.
-    pub fn load(&self, runs: &[Run], mut examples: &mut [Example]) -> Result<(), FileError> {
+    pub fn load(&self, runs: &[Run], mut examples: &mut [T::Example]) -> Result<(), FileError> {
         let parts: Vec<_> =
             runs.iter().filter_map(|run| Some((run, examples.split_off_mut(..run.examples)?))).collect();
         parts.into_par_iter().try_for_each(|(run, part)| self.read_run(run, part).in_file(&self.paths[run.file]))
@@ -153,25 +151,17 @@ impl Dataset {
         file.read_exact(&mut bytes).map(|()| bytes)
     }
 
-    fn read_run(&self, run: &Run, examples: &mut [Example]) -> Result<(), ReadError> {
+    fn read_run(&self, run: &Run, examples: &mut [T::Example]) -> Result<(), ReadError> {
         let bytes = self.read_bytes(run)?;
         let mut reader = Reader::new(&bytes[..], run.offset);
         let mut slots = examples.iter_mut();
         while let Some(game) = reader.next_game()? {
             if !is_held_out(&game) {
-                self.for_each_example(&game, |example| slots.next().into_iter().for_each(|slot| *slot = example))?;
+                self.task
+                    .for_each_example(&game, |example| slots.next().into_iter().for_each(|slot| *slot = example))?;
             }
         }
         Ok(())
-    }
-
-    fn for_each_example(&self, game: &RawGame<'_>, mut visit: impl FnMut(Example)) -> Result<(), ReadError> {
-        let targets = self.objective.targets(game.white_scores(), game.result);
-        for_each_kept(
-            game,
-            #[inline(always)]
-            |ply, position| visit(Example::new(position, targets[ply])),
-        )
     }
 }
 
@@ -187,23 +177,6 @@ fn find_runs(file: usize, reader: &mut Reader<impl BufRead>, runs: &mut Vec<Run>
         }
     }
     Ok(false)
-}
-
-/// `visit` gets the ply within the game, and the position.
-fn for_each_kept(game: &RawGame<'_>, mut visit: impl FnMut(usize, &Position)) -> Result<(), ReadError> {
-    let mut ply = 0;
-    dispatch!(|simd| simd.enable(
-        #[inline(always)]
-        || game.replay(
-            #[inline(always)]
-            |sample| {
-                if sample.is_kept() {
-                    visit(ply, sample.position);
-                }
-                ply += 1;
-            }
-        )
-    ))
 }
 
 pub fn count(runs: &[Run]) -> usize {

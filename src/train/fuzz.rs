@@ -1,11 +1,15 @@
 //! Any bytes as a net or a checkpoint.
 
-use super::{checkpoint::Checkpoint, import, parameters::PARAMETER_ROWS};
+use super::{checkpoint::Checkpoint, import, layout::Layout, parameters::Parameters};
 use crate::{
     chess::Position,
     eval::{
-        container::{self, HEADER_BYTES, Kind, Shape},
-        nnue::{Network, Weights, Width, check},
+        Score,
+        compact::CompactNet,
+        container::{self, HEADER_BYTES, Head, Kind, Shape},
+        length::{self, Length},
+        nnue::{Network, Width, check},
+        policy::{self, Policy},
     },
     sys::simd::Tier,
 };
@@ -15,26 +19,31 @@ pub fn net(bytes: &[u8]) {
     read(bytes);
     let _ = import::from_bullet(bytes);
     let Some((&[mode, a, b, c], pattern)) = bytes.split_first_chunk() else { return };
-    let width = Width::new(Width::STEP).unwrap();
+    let (width, layout) = (Width::new(Width::STEP).unwrap(), Layout(Head::ALL[usize::from(mode / 4 % 3)]));
+    let blank = Parameters::random(layout, width, &mut fastrand::Rng::with_seed(1));
     let filled = |length: usize| pattern.iter().copied().cycle().take(length).collect::<Vec<_>>();
     read(&match mode % 4 {
-        0 => {
-            let blank = Weights { width, input: vec![0; 769 * 16], output: vec![0; 16 * 16], output_biases: [0; 8] };
-            container::seal(Kind::Network, width.shape(), &filled(blank.to_file().len() - HEADER_BYTES))
-        }
-        1 => container::seal(Kind::Checkpoint, width.shape(), &filled(12 * PARAMETER_ROWS * 16 + usize::from(a))),
+        0 => container::seal(Kind::Network, blank.shape(), &filled(blank.to_net_file().len() - HEADER_BYTES)),
+        1 => container::seal(Kind::Checkpoint, blank.shape(), &filled(12 * layout.rows() * 16 + usize::from(a))),
         _ => {
-            let shape = Shape { width: u16::from_le_bytes([a, b]), king_buckets: c.into(), ..width.shape() };
+            let shape = Shape { width: u16::from_le_bytes([a, b]), king_buckets: c.into(), ..blank.shape() };
             container::seal([Kind::Network, Kind::Checkpoint][usize::from(mode % 2)], shape, pattern)
         }
     });
 }
 
 fn read(file: &[u8]) {
+    let start = Position::default();
     if let Ok(network) = Network::from_file("fuzzed", file) {
-        check::random_game(Tier::active(), &network, &Position::default(), &mut fastrand::Rng::with_seed(1)).unwrap();
+        check::random_game(Tier::active(), &network, &start, &mut fastrand::Rng::with_seed(1)).unwrap();
+    }
+    if let Ok(net) = CompactNet::from_file("fuzzed", file, policy::SHAPE) {
+        assert!(Policy(net).chances(&start).iter().all(|(_, chance)| (0.0..=1.0).contains(chance)));
+    }
+    if let Ok(net) = CompactNet::from_file("fuzzed", file, length::SHAPE) {
+        assert!(Length(net).moves_left(&start, Score::DRAW) > 0);
     }
     if let Ok(checkpoint) = Checkpoint::from_file(file) {
-        Weights::from_file(&checkpoint.parameters.quantised().to_file()).unwrap();
+        Parameters::from_net_file(&checkpoint.parameters.to_net_file()).unwrap();
     }
 }

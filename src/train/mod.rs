@@ -2,17 +2,17 @@
 
 mod checkpoint;
 mod dataset;
-mod example;
 #[cfg(fuzzing)]
 pub mod fuzz;
 mod import;
-mod model;
-mod objective;
+mod layout;
+mod matrix;
 mod optimiser;
 mod outputs;
 mod parameters;
 mod piles;
 mod run;
+mod tasks;
 #[cfg(test)]
 mod tests;
 mod trainer;
@@ -23,12 +23,15 @@ use std::{
 };
 
 pub use checkpoint::EpochLog;
-pub use objective::Objective;
 pub use outputs::Outputs;
 pub use run::{Event, run};
+pub use tasks::{Appraisal, Objective};
 
 use crate::{
-    eval::{container::MAX_FILE_BYTES, nnue::Width},
+    eval::{
+        container::{self, Head, Kind, MAX_FILE_BYTES},
+        nnue::Width,
+    },
     sys::files::{self, FileError, InFile},
 };
 
@@ -36,6 +39,7 @@ pub const USUAL_BUFFER_MB: usize = 512;
 
 #[derive(Clone, Debug)]
 pub struct Settings {
+    pub head: Head,
     pub data: Vec<PathBuf>,
     pub max_positions: u64,
     /// `None` for the width of `resume`, or the default without one.
@@ -44,6 +48,7 @@ pub struct Settings {
     pub batch: usize,
     pub learning_rate: f64,
     pub weight_decay: f32,
+    /// Only the evaluation has one.
     pub objective: Objective,
     pub threads: usize,
     /// For the positions that are shuffled together.
@@ -56,8 +61,8 @@ pub struct Settings {
 
 #[derive(Debug, thiserror::Error)]
 pub enum TrainError {
-    #[error("the data holds no position to train on")]
-    NoPositions,
+    #[error("the data holds no {} to train on", ["position", "game with moves", "game that was played to the end"][*.0 as usize])]
+    NoPositions(Head),
     #[error("cannot resume a net of width {have} at the smaller width {wanted}")]
     Narrower { have: Width, wanted: Width },
     #[error("training diverged in epoch {epoch} (loss {loss:.4}), which was not saved; try a lower learning rate")]
@@ -70,10 +75,16 @@ pub enum TrainError {
     File(#[from] FileError),
 }
 
+/// Names a net of any kind, with its width and checksum.
+pub fn title(net: &Path) -> Result<String, FileError> {
+    let file = files::read_bounded(net, MAX_FILE_BYTES)?;
+    Ok(container::open(&file, Kind::Network).in_file(net)?.title(&net.to_string_lossy()))
+}
+
 /// Writes the net of a checkpoint: the same bytes that training wrote beside it.
 pub fn export(checkpoint: &Path, net: &Path) -> Result<(), FileError> {
     outputs::require_replaceable(net, &[checkpoint])?;
-    files::write_atomically(net, &checkpoint::Checkpoint::read(checkpoint)?.parameters.quantised().to_file())
+    files::write_atomically(net, &checkpoint::Checkpoint::read(checkpoint)?.parameters.to_net_file())
 }
 
 /// Writes the net of a `quantised.bin` from bullet.

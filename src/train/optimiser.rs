@@ -2,11 +2,8 @@
 
 use rayon::prelude::*;
 
-use super::{model::Matrix, parameters::PARAMETER_ROWS};
-use crate::{
-    eval::nnue::Width,
-    sys::simd::{Simd, dispatch},
-};
+use super::matrix::Matrix;
+use crate::sys::simd::{Simd, dispatch};
 
 const MOMENTUM_DECAY: f32 = 0.9;
 const VARIANCE_DECAY: f32 = 0.999;
@@ -39,8 +36,8 @@ pub struct AdamW {
 }
 
 impl AdamW {
-    pub fn new(width: Width) -> Self {
-        Self { momentum: Matrix::zeroed(PARAMETER_ROWS, width), variance: Matrix::zeroed(PARAMETER_ROWS, width) }
+    pub fn new(weights: &Matrix) -> Self {
+        Self { momentum: Matrix::zeroed_like(weights), variance: Matrix::zeroed_like(weights) }
     }
 
     /// Applies gradients that together are summed over `examples`, and leaves them zeroed. The threads share the work.

@@ -34,7 +34,7 @@ impl Outputs {
     /// The checkpoint goes last, so that a run which it calls finished has all of its files.
     pub fn save(&self, checkpoint: &Checkpoint) -> Result<(), FileError> {
         let epochs = &checkpoint.finished_epochs;
-        files::write_atomically(&self.net, &checkpoint.parameters.quantised().to_file())?;
+        files::write_atomically(&self.net, &checkpoint.parameters.to_net_file())?;
         files::write_atomically(&self.log, log(epochs).as_bytes())?;
         files::write_atomically(&self.plot, loss_plot(epochs).in_file(&self.plot)?.as_bytes())?;
         files::write_atomically(&self.checkpoint, &checkpoint.to_file())

@@ -7,17 +7,15 @@ use std::ops::Range;
 
 use rayon::prelude::*;
 
-use super::example::Example;
-
-pub struct Piles<'a>(Vec<&'a mut [Example]>);
+pub struct Piles<'a, E>(Vec<&'a mut [E]>);
 
 /// How many of the first `turns` go to `pile`.
 fn taken(turns: usize, pile: usize, piles: usize) -> usize {
     (turns + piles - 1 - pile) / piles
 }
 
-impl<'a> Piles<'a> {
-    pub fn shuffled(mut examples: &'a mut [Example], count: usize, random: &mut fastrand::Rng) -> Self {
+impl<'a, E: Send> Piles<'a, E> {
+    pub fn shuffled(mut examples: &'a mut [E], count: usize, random: &mut fastrand::Rng) -> Self {
         let size = examples.len();
         let mut piles: Vec<_> =
             (0..count).filter_map(|pile| examples.split_off_mut(..taken(size, pile, count))).collect();
@@ -27,7 +25,7 @@ impl<'a> Piles<'a> {
     }
 
     /// Each pile's share of the examples at these places in the order.
-    pub fn batch(&self, places: Range<usize>) -> Vec<&[Example]> {
+    pub fn batch(&self, places: Range<usize>) -> Vec<&[E]> {
         let share = |pile| taken(places.start, pile, self.0.len())..taken(places.end, pile, self.0.len());
         self.0.iter().enumerate().map(|(pile, examples)| &examples[share(pile)]).collect()
     }

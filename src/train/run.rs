@@ -1,23 +1,29 @@
 //! A training run: its start or resumption, and its epochs.
 
-use std::ops::ControlFlow;
+use std::{ops::ControlFlow, path::Path};
 
 use super::{
     Outputs, Settings, TrainError,
     checkpoint::{Checkpoint, EpochLog},
     dataset::{self, Dataset},
-    example::Example,
+    layout::Layout,
     optimiser::{Pace, scheduled_rate},
     parameters::Parameters,
     piles::Piles,
+    tasks::{Appraisal, LengthTask, PolicyTask, Task},
     trainer::Trainer,
 };
 use crate::{
-    eval::nnue::Width,
-    sys::{self, files::FileError, memory::LargeSlice, random::derive_seed},
+    eval::{container::Head, nnue::Width},
+    sys::{
+        self,
+        files::{FileError, InFile},
+        memory::LargeSlice,
+        random::derive_seed,
+    },
 };
 
-/// An epoch this much worse than calling every position level has diverged.
+/// An epoch this much worse than a net of zeroes has diverged.
 const DIVERGED_LOSS_RATIO: f64 = 1.5;
 
 pub enum Event<'a> {
@@ -29,30 +35,41 @@ pub enum Event<'a> {
     Batch { positions: usize, done: f64 },
     /// The epoch, counted from 1, has been saved.
     Epoch(u64, &'a EpochLog),
+    /// How the finished net does on the games that were held out.
+    Appraised(Appraisal),
 }
 
 type Watch<'w> = dyn FnMut(Event<'_>) -> ControlFlow<()> + Send + 'w;
 
 /// Trains until the last epoch, or until `watch` breaks at a batch. Either way the run is saved.
 pub fn run(settings: &Settings, watch: &mut Watch<'_>) -> Result<ControlFlow<()>, TrainError> {
+    match settings.head {
+        Head::Evaluation => run_task(settings.objective, settings, watch),
+        Head::Policy => run_task(PolicyTask, settings, watch),
+        Head::Length => run_task(LengthTask, settings, watch),
+    }
+}
+
+fn run_task<T: Task>(task: T, settings: &Settings, watch: &mut Watch<'_>) -> Result<ControlFlow<()>, TrainError> {
     let outputs = Outputs::beside(&settings.out);
-    let resumed = settings.resume.as_deref().map(Checkpoint::read_or_dequantise).transpose()?;
+    let resumed = settings.resume.as_deref().map(|path| read_start(path, settings.head)).transpose()?;
     let width = choose_width(settings, resumed.as_ref())?;
     let pool = sys::thread_pool(settings.threads)?;
-    let dataset = pool.install(|| Dataset::index(&settings.data, settings.max_positions, settings.objective))?;
+    let dataset = pool.install(|| Dataset::index(&settings.data, settings.max_positions, task))?;
     for torn in &dataset.torn_files {
         let _ = watch(Event::TornFile(torn));
     }
     if dataset.examples() == 0 {
-        return Err(TrainError::NoPositions);
+        return Err(TrainError::NoPositions(settings.head));
     }
     outputs.check(&settings.data)?;
 
-    let capacity = (settings.buffer_megabytes << 20) / size_of::<Example>();
+    let capacity = (settings.buffer_megabytes << 20) / size_of::<T::Example>();
     let buffer_len = dataset.examples().min(capacity + dataset.largest_run());
     let mut buffer = LargeSlice::zeroed(buffer_len).map_err(TrainError::Memory)?;
     let mut run = Run {
-        trainer: Trainer::new(first_state(settings, &dataset, width, resumed), settings.objective, settings.threads),
+        trainer: Trainer::new(first_state(settings, &dataset, width, resumed), task, settings.threads),
+        task,
         settings,
         dataset,
         capacity,
@@ -62,14 +79,25 @@ pub fn run(settings: &Settings, watch: &mut Watch<'_>) -> Result<ControlFlow<()>
     pool.install(|| run.train(&mut buffer))
 }
 
+fn read_start(path: &Path, head: Head) -> Result<Checkpoint, FileError> {
+    let checkpoint = Checkpoint::read_or_dequantise(path)?;
+    checkpoint.parameters.layout.0.require(head).in_file(path)?;
+    Ok(checkpoint)
+}
+
 fn choose_width(settings: &Settings, resumed: Option<&Checkpoint>) -> Result<Width, TrainError> {
     match (settings.width, resumed.map(Checkpoint::width)) {
         (Some(wanted), Some(have)) if wanted < have => Err(TrainError::Narrower { have, wanted }),
-        (wanted, have) => Ok(wanted.or(have).unwrap_or(Width::DEFAULT)),
+        (wanted, have) => Ok(wanted.or(have).unwrap_or(Width::usual(Layout(settings.head).shape()))),
     }
 }
 
-fn first_state(settings: &Settings, dataset: &Dataset, width: Width, resumed: Option<Checkpoint>) -> Checkpoint {
+fn first_state(
+    settings: &Settings,
+    dataset: &Dataset<impl Task>,
+    width: Width,
+    resumed: Option<Checkpoint>,
+) -> Checkpoint {
     let facts = [
         dataset.checksum,
         dataset.examples() as u64,
@@ -92,20 +120,21 @@ fn first_state(settings: &Settings, dataset: &Dataset, width: Width, resumed: Op
             checkpoint
         }
         Some(checkpoint) => Checkpoint::starting_from(checkpoint.parameters.widened(width, &mut random), plan),
-        None => Checkpoint::starting_from(Parameters::random(width, &mut random), plan),
+        None => Checkpoint::starting_from(Parameters::random(Layout(settings.head), width, &mut random), plan),
     }
 }
 
-struct Run<'a, 'w> {
+struct Run<'a, 'w, T: Task> {
+    task: T,
     settings: &'a Settings,
-    dataset: Dataset,
-    trainer: Trainer,
+    dataset: Dataset<T>,
+    trainer: Trainer<T>,
     capacity: usize,
     outputs: Outputs,
     watch: &'a mut Watch<'w>,
 }
 
-impl Run<'_, '_> {
+impl<T: Task> Run<'_, '_, T> {
     fn epochs_finished(&self) -> u64 {
         self.trainer.state.finished_epochs.len() as u64
     }
@@ -120,17 +149,17 @@ impl Run<'_, '_> {
         scheduled_rate(self.settings.learning_rate, self.trainer.state.cursor.step, steps)
     }
 
-    fn train(&mut self, buffer: &mut [Example]) -> Result<ControlFlow<()>, TrainError> {
+    fn train(&mut self, buffer: &mut [T::Example]) -> Result<ControlFlow<()>, TrainError> {
         let continued_at = (self.trainer.state.cursor.step > 0).then(|| self.share_done());
         let (positions, held_out) = (self.dataset.examples(), self.dataset.validation.len());
         let _ = (self.watch)(Event::Started { width: self.trainer.state.width(), positions, held_out, continued_at });
         while self.epochs_finished() < self.settings.epochs {
             let flow = self.train_epoch(buffer)?;
             let (epoch, loss) = (self.epochs_finished() + 1, self.trainer.state.cursor.loss);
-            let is_finite = self.trainer.state.parameters.0.values().iter().all(|value| value.is_finite());
+            let is_finite = self.trainer.state.parameters.matrix.values().iter().all(|value| value.is_finite());
             if !is_finite
                 || loss.sum.is_nan()
-                || loss.sum > DIVERGED_LOSS_RATIO * loss.sum_if_level + 0.01 * loss.examples as f64
+                || loss.sum > DIVERGED_LOSS_RATIO * loss.sum_if_blank + 0.01 * loss.examples as f64
             {
                 return Err(TrainError::Diverged { epoch, loss: loss.mean() });
             }
@@ -145,11 +174,21 @@ impl Run<'_, '_> {
             self.outputs.save(&self.trainer.state)?;
             let _ = (self.watch)(Event::Epoch(epoch, &log));
         }
+        self.appraise(buffer)?;
         Ok(ControlFlow::Continue(()))
     }
 
+    fn appraise(&mut self, seen: &[T::Example]) -> Result<(), FileError> {
+        let (net, held_out) = (self.trainer.state.parameters.to_net_file(), &self.dataset.validation);
+        let appraisal = self.task.appraise(&net, seen, held_out).in_file(&self.outputs.net)?;
+        if let Some(appraisal) = appraisal.filter(|_| !held_out.is_empty()) {
+            let _ = (self.watch)(Event::Appraised(appraisal));
+        }
+        Ok(())
+    }
+
     /// The order depends only on the seed and the epoch, so a resumed run can skip what it has seen.
-    fn train_epoch(&mut self, buffer: &mut [Example]) -> Result<ControlFlow<()>, TrainError> {
+    fn train_epoch(&mut self, buffer: &mut [T::Example]) -> Result<ControlFlow<()>, TrainError> {
         let mut random = fastrand::Rng::with_seed(derive_seed(self.settings.seed, self.epochs_finished()));
         let mut to_skip = self.trainer.state.cursor.loss.examples as usize;
         for load in self.dataset.deal(self.capacity, &mut random) {

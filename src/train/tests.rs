@@ -3,17 +3,20 @@ use std::ops::ControlFlow::{Break, Continue};
 use super::{
     checkpoint::Checkpoint,
     dataset::{self, Dataset},
-    example::Example,
-    model::{self, MODEL_ROWS, Matrix},
-    parameters::{self, PARAMETER_ROWS, Parameters},
+    layout::Layout,
+    matrix::Matrix,
+    parameters::Parameters,
+    tasks::{LengthTask, PolicyTask, Task, evaluation},
     *,
 };
 use crate::{
     chess::Position,
-    data::{GameRecord, GameResult},
+    data::{GameRecord, GameResult, Reader},
     eval::{
-        Score,
+        Guides, Score,
+        compact::CompactNet,
         nnue::{CENTIPAWN_SCALE, Network, check},
+        policy::{self, Policy},
     },
     sys::simd::{Tier, dispatch},
 };
@@ -38,6 +41,7 @@ fn settings(folder: &Path, game_count: usize) -> Settings {
     let data = folder.join("games.bin");
     std::fs::write(&data, games(game_count).iter().flat_map(GameRecord::encode).collect::<Vec<_>>()).unwrap();
     Settings {
+        head: Head::Evaluation,
         data: vec![data],
         max_positions: u64::MAX,
         width: Width::new(32).ok(),
@@ -54,43 +58,121 @@ fn settings(folder: &Path, game_count: usize) -> Settings {
     }
 }
 
-fn folded(parameters: &Parameters) -> Matrix {
-    let mut model = Matrix::zeroed(MODEL_ROWS, parameters.0.width());
-    parameters.clone().clip_and_fold(&mut model);
-    model
+fn examples<T: Task>(task: T, games: &[GameRecord]) -> Vec<T::Example> {
+    let (bytes, mut examples) = (games.iter().flat_map(GameRecord::encode).collect::<Vec<_>>(), Vec::new());
+    let mut reader = Reader::new(&bytes[..], 0);
+    while let Some(game) = reader.next_game().unwrap() {
+        task.for_each_example(&game, |example| examples.push(example)).unwrap();
+    }
+    examples
+}
+
+/// Random outputs too, and neurons that are off, on and saturated. None is near the corner at 1, where a finite
+/// difference is not the derivative.
+fn lively(head: Head, width: usize, random: &mut fastrand::Rng) -> Parameters {
+    let mut parameters = Parameters::random(Layout(head), Width::new(width).unwrap(), random);
+    let (layout, matrix) = (parameters.layout, &mut parameters.matrix);
+    if head == Head::Evaluation {
+        matrix.row_mut(layout.bias_row()).fill_with(|| [-1.0, 0.1, 0.1, 0.1, 2.5][random.usize(..5)]);
+    } else {
+        matrix.values_mut().iter_mut().for_each(|weight| *weight /= 3.0);
+        matrix.row_mut(layout.bias_row()).fill_with(|| [-0.9, 0.4, 0.4][random.usize(..3)]);
+    }
+    for row in layout.bias_row() + 1..layout.model_rows() {
+        matrix.row_mut(row).fill_with(|| 0.3 * (random.f32() - 0.5));
+    }
+    parameters
+}
+
+fn check_gradient<T: Task>(head: Head, task: T, examples: &[T::Example], tolerance: f64) {
+    let mut random = fastrand::Rng::with_seed(1);
+    // One whole tile and a remainder.
+    let parameters = lively(head, 80, &mut random);
+    let layout = parameters.layout;
+    for tier in Tier::supported() {
+        let mut gradient = Matrix::zeroed_like(&parameters.matrix);
+        dispatch!(tier, |simd| task.assess(simd, &parameters.folded(), examples, Some(&mut gradient)));
+        layout.share_gradient(&mut gradient);
+
+        let bias = layout.bias_row();
+        for rows in [0..bias, bias..bias + 1, bias + 1..layout.model_rows(), layout.model_rows()..layout.rows()] {
+            let weights = rows.start * 80..rows.end * 80;
+            let moving = weights.clone().filter(|&index| gradient.values()[index].abs() > 0.01);
+            let chosen = [random.choose_multiple(moving, 20), random.choose_multiple(weights, 10)].concat();
+            assert_eq!(chosen.len(), 30, "{head:?} {rows:?}");
+            for index in chosen {
+                let [above, below] = [2e-3, -2e-3].map(|nudge| {
+                    let mut nudged = parameters.clone();
+                    nudged.matrix.values_mut()[index] += nudge;
+                    dispatch!(tier, |simd| task.assess(simd, &nudged.folded(), examples, None)).sum
+                });
+                let (measured, computed) = ((above - below) / 4e-3, f64::from(gradient.values()[index]));
+                let is_close = (measured - computed).abs() < 0.01 * computed.abs() + tolerance;
+                assert!(is_close, "{head:?} row {}: {measured} against {computed}", index / 80);
+            }
+        }
+    }
 }
 
 #[test]
 fn gradients_match_finite_differences() {
-    let mut examples = Vec::new();
-    games(1)[0].replay(|sample| examples.push(Example::new(sample.position, 0.3)));
-    let mut random = fastrand::Rng::with_seed(1);
-    // One whole tile and a remainder.
-    let mut parameters = Parameters::random(Width::new(80).unwrap(), &mut random);
-    // Off, on and saturated, but away from the corner at 1, where a finite difference is not the derivative.
-    parameters.0.row_mut(model::BIAS_ROW).fill_with(|| [-1.0, 0.1, 0.1, 0.1, 2.5][random.usize(..5)]);
-    for tier in Tier::supported() {
-        let mut gradient = Matrix::zeroed(PARAMETER_ROWS, parameters.0.width());
-        dispatch!(tier, |simd| model::assess(simd, &folded(&parameters), 1.5, &examples, Some(&mut gradient)));
-        parameters::share_gradient(&mut gradient);
+    let games = games(40);
+    let objective = Objective { lambda: 0.3, scale: 270.0, lookahead: 0 };
+    check_gradient(Head::Evaluation, objective, &examples(objective, &games[..1]), 1e-3);
+    check_gradient(Head::Policy, PolicyTask, &examples(PolicyTask, &games[..1]), 2e-3);
+    // Far from the end, no error is near the corner of its absolute value. The losses are large, and so is their rounding.
+    check_gradient(Head::Length, LengthTask, &examples(LengthTask, &games)[..8], 2e-2);
+}
 
-        let mut nonzero = 0;
-        for row in 0..PARAMETER_ROWS {
-            let column = if row == model::OUTPUT_BIAS_ROW { 7 } else { random.usize(..80) };
-            let [above, below] = [1e-3, -1e-3].map(|nudge| {
-                let mut nudged = parameters.clone();
-                nudged.0.row_mut(row)[column] += nudge;
-                dispatch!(tier, |simd| model::assess(simd, &folded(&nudged), 1.5, &examples, None)).sum
-            });
-            let (measured, computed) = ((above - below) / 2e-3, f64::from(gradient.row(row)[column]));
-            assert!(
-                (measured - computed).abs() < 0.01 * computed.abs() + 1e-3,
-                "row {row}: {measured} against {computed}"
-            );
-            nonzero += usize::from(computed.abs() > 0.01);
-        }
-        assert!(nonzero > 20, "{nonzero}");
-    }
+#[test]
+fn the_quantised_policy_and_length_are_close_to_the_float_nets_and_survive_a_round_trip() {
+    let (games, mut random) = (games(40), fastrand::Rng::with_seed(1));
+    let [policy, _] = [Head::Policy, Head::Length].map(|head| {
+        let file = lively(head, 80, &mut random).to_net_file();
+        let rounded = Parameters::from_net_file(&file).unwrap();
+        assert!(rounded.to_net_file() == file);
+        (rounded.folded(), file)
+    });
+
+    let (net, mut surprise) = (Policy(CompactNet::from_file("", &policy.1, policy::SHAPE).unwrap()), 0.0);
+    games[0].replay(|sample| {
+        surprise -= net.chances(sample.position).iter().find(|(mv, _)| *mv == sample.played).unwrap().1.ln();
+    });
+    let float = dispatch!(|simd| PolicyTask.assess(simd, &policy.0, &examples(PolicyTask, &games[..1]), None));
+    assert!(
+        (surprise - float.sum).abs() < 0.1 * (float.sum - float.sum_if_blank).abs(),
+        "{surprise} against {float:?}"
+    );
+
+    let countdowns = examples(LengthTask, &games);
+    let embedded = Parameters::from_net_file(Guides::LENGTH_FILE).unwrap().folded();
+    let float = dispatch!(|simd| LengthTask.assess(simd, &embedded, &countdowns, None)).mean();
+    let appraisal = LengthTask.appraise(Guides::LENGTH_FILE, &countdowns, &countdowns).unwrap();
+    assert!(
+        matches!(appraisal, Some(Appraisal::Length { net, .. }) if (net - float).abs() < 1.0),
+        "{appraisal:?} {float}"
+    );
+}
+
+#[test]
+fn the_length_is_learnt_only_from_games_that_the_rules_ended() {
+    let mut game = crate::chess::Game::default();
+    let mut play = |text| {
+        let mv = game.position().parse_uci_move(text).unwrap();
+        game.play(mv).unwrap();
+        (mv, Score(0))
+    };
+    let moves = ["f2f3", "e7e5", "g2g4", "d8h4"].map(&mut play).to_vec();
+    let mated = GameRecord { start: Position::default(), moves, result: GameResult::BlackWon };
+    let resigned = GameRecord { moves: mated.moves[..3].to_vec(), ..mated.clone() };
+    let blank = Matrix::zeroed(Layout(Head::Length).model_rows(), Width::new(16).unwrap());
+    let loss = dispatch!(|simd| LengthTask.assess(
+        simd,
+        &blank,
+        &examples(LengthTask, &[resigned.clone(), mated.clone()]),
+        None
+    ));
+    assert_eq!((loss.examples, loss.sum), (4, 4.0 + 3.0 + 2.0 + 1.0));
 }
 
 #[test]
@@ -102,14 +184,14 @@ fn training_learns_and_the_quantised_net_is_close_to_the_float_net() {
     let epochs = &checkpoint.finished_epochs;
     assert!(epochs[2].training_loss < epochs[0].training_loss / 2.0, "{epochs:?}");
 
-    let (network, model) = (Network::load(&settings.out).unwrap(), folded(&checkpoint.parameters));
+    let (network, model) = (Network::load(&settings.out).unwrap(), checkpoint.parameters.folded());
     let (mut hidden, mut errors, mut sizes) = (Matrix::zeroed(2, model.width()), 0.0, 0.0);
     for game in games(20) {
         game.replay(|sample| {
-            let features = Example::new(sample.position, 0.5).features();
-            model::activate(&model, std::slice::from_ref(&features), &mut hidden);
-            let float =
-                dispatch!(|simd| model::output(simd, &model, features.bucket, &hidden, 0)) * f32::from(CENTIPAWN_SCALE);
+            let example = tasks::Example::new(sample.position, 0.5);
+            model.activate(&example.inputs(), &mut hidden);
+            let float = dispatch!(|simd| evaluation::output(simd, &model, example.bucket(), &hidden, 0))
+                * f32::from(CENTIPAWN_SCALE);
             let Score(quantised) = check::evaluate_from_scratch(&network, sample.position);
             (errors, sizes) = (errors + (float - quantised as f32).abs(), sizes + float.abs());
         });
@@ -120,10 +202,16 @@ fn training_learns_and_the_quantised_net_is_close_to_the_float_net() {
 #[test]
 fn an_interrupted_run_resumes_exactly() {
     let folder = tempfile::tempdir().unwrap();
-    let whole = settings(folder.path(), 700);
+    let usual = settings(folder.path(), 700);
+    resumes_exactly(Settings { head: Head::Policy, epochs: 2, ..usual.clone() });
+    resumes_exactly(Settings { head: Head::Length, batch: 50, ..usual.clone() });
+    resumes_exactly(usual);
+}
+
+fn resumes_exactly(whole: Settings) {
     assert!(run(&whole, &mut |_| Continue(())).unwrap().is_continue());
 
-    let mut pieces = Settings { out: folder.path().join("pieces.nnue"), ..whole.clone() };
+    let mut pieces = Settings { out: whole.out.with_file_name("pieces.nnue"), ..whole.clone() };
     let (mut batches, mut interruptions) = (0, 0);
     let mut stop_often = |event: Event<'_>| {
         batches += u32::from(matches!(event, Event::Batch { .. }));
@@ -150,7 +238,7 @@ fn an_epoch_larger_than_the_buffer_has_every_position_once() {
     let [mut small, mut large] = [10_000, usize::MAX / 2].map(|capacity| {
         let (mut random, mut targets) = (fastrand::Rng::with_seed(1), Vec::new());
         for load in dataset.deal(capacity, &mut random) {
-            let mut examples = bytemuck::zeroed_vec::<Example>(dataset::count(&load));
+            let mut examples = bytemuck::zeroed_vec::<tasks::Example>(dataset::count(&load));
             assert!(examples.len() <= capacity + dataset.largest_run());
             dataset.load(&load, &mut examples).unwrap();
             let size = examples.len();
@@ -170,11 +258,11 @@ fn an_epoch_larger_than_the_buffer_has_every_position_once() {
 
 #[test]
 fn a_quantised_net_can_be_widened_without_changing_its_scores() {
-    let (weights, _) = crate::eval::nnue::Weights::from_file(Network::EMBEDDED_FILE).unwrap();
-    let parameters = Parameters::dequantised(&weights);
-    assert!(parameters.quantised() == weights);
-    let wider = parameters.widened(Width::new(weights.width.get() + 48).unwrap(), &mut fastrand::Rng::with_seed(1));
-    let wider = Network::from_file("wider", &wider.quantised().to_file()).unwrap();
+    let parameters = Parameters::from_net_file(Network::EMBEDDED_FILE).unwrap();
+    assert!(parameters.to_net_file() == Network::EMBEDDED_FILE);
+    let wider =
+        parameters.widened(Width::new(parameters.matrix.width().get() + 48).unwrap(), &mut fastrand::Rng::with_seed(1));
+    let wider = Network::from_file("wider", &wider.to_net_file()).unwrap();
     games(1)[0].replay(|sample| {
         let score = check::evaluate_from_scratch(&wider, sample.position);
         assert_eq!(score.flipped_for(sample.position.side_to_move()), sample.white_score);

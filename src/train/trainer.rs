@@ -4,56 +4,48 @@ use rayon::prelude::*;
 
 use super::{
     checkpoint::Checkpoint,
-    example::Example,
-    model::{self, Loss, MODEL_ROWS, Matrix},
-    objective::Objective,
+    matrix::Matrix,
     optimiser::Pace,
-    parameters::{self, PARAMETER_ROWS},
+    tasks::{Loss, Task},
 };
 use crate::sys::simd::dispatch;
 
-pub struct Trainer {
+pub struct Trainer<T> {
     pub state: Checkpoint,
     /// The parameters, folded.
     model: Matrix,
-    gain: f32,
+    task: T,
     /// One for each thread. Between steps they are zero.
     gradients: Vec<Matrix>,
 }
 
-impl Trainer {
-    pub fn new(mut state: Checkpoint, objective: Objective, threads: usize) -> Self {
-        let mut model = Matrix::zeroed(MODEL_ROWS, state.width());
+impl<T: Task> Trainer<T> {
+    pub fn new(mut state: Checkpoint, task: T, threads: usize) -> Self {
+        let mut model = Matrix::zeroed(state.parameters.layout.model_rows(), state.width());
         state.parameters.clip_and_fold(&mut model);
-        Self {
-            gradients: vec![Matrix::zeroed(PARAMETER_ROWS, state.width()); threads],
-            model,
-            gain: objective.gain(),
-            state,
-        }
+        Self { gradients: vec![Matrix::zeroed_like(&state.parameters.matrix); threads], model, task, state }
     }
 
     /// `shares` has one part of the batch for each thread.
-    pub fn learn(&mut self, shares: &[&[Example]], pace: Pace) {
+    pub fn learn(&mut self, shares: &[&[T::Example]], pace: Pace) {
         // A fixed share for each gradient keeps the order of the sums, and so the result, the same on every run.
-        let find_gradient = |(share, gradient): (&&[Example], &mut Matrix)| {
-            let loss = dispatch!(|simd| model::assess(simd, &self.model, self.gain, share, Some(gradient)));
-            parameters::share_gradient(gradient);
+        let find_gradient = |(share, gradient): (&&[T::Example], &mut Matrix)| {
+            let loss = dispatch!(|simd| self.task.assess(simd, &self.model, share, Some(gradient)));
+            self.state.parameters.layout.share_gradient(gradient);
             loss
         };
         let losses: Vec<Loss> = shares.par_iter().zip(&mut self.gradients).map(find_gradient).collect();
         let Checkpoint { parameters, optimiser, cursor, .. } = &mut self.state;
         cursor.loss = losses.into_iter().fold(cursor.loss, Loss::plus);
         let examples = shares.iter().map(|share| share.len()).sum();
-        optimiser.step(&mut parameters.0, &mut self.gradients, examples, cursor.step, pace);
+        optimiser.step(&mut parameters.matrix, &mut self.gradients, examples, cursor.step, pace);
         parameters.clip_and_fold(&mut self.model);
         cursor.step += 1;
     }
 
-    pub fn assess(&self, examples: &[Example]) -> Loss {
-        let shares = examples
-            .par_chunks(4096)
-            .map(|share| dispatch!(|simd| model::assess(simd, &self.model, self.gain, share, None)));
+    pub fn assess(&self, examples: &[T::Example]) -> Loss {
+        let shares =
+            examples.par_chunks(4096).map(|share| dispatch!(|simd| self.task.assess(simd, &self.model, share, None)));
         shares.collect::<Vec<_>>().into_iter().fold(Loss::default(), Loss::plus)
     }
 }

@@ -30,7 +30,14 @@ pub fn error(reason: impl Display) {
     note(format_args!("ERROR {reason}"));
 }
 
-pub fn progress(report: &Report, style: CastlingStyle, shows_wdl: bool) {
+/// The optional fields of an info line.
+#[derive(Clone, Copy, Default)]
+pub struct Extras {
+    pub wdl: bool,
+    pub moves_left: bool,
+}
+
+pub fn progress(report: &Report, style: CastlingStyle, extras: Extras) {
     let Report { rank, depth, selective_depth, score, nodes, elapsed, hash_permille, table_hits, .. } = report;
     let score = match score.moves_to_mate() {
         Some(moves) => format!("mate {moves}"),
@@ -43,9 +50,12 @@ pub fn progress(report: &Report, style: CastlingStyle, shows_wdl: bool) {
     };
     let (speed, millis) = (u128::from(*nodes) * 1_000_000 / elapsed.as_micros().max(1), elapsed.as_millis());
     let mut line = format!("info depth {depth} seldepth {selective_depth} multipv {rank} score {score}{bound}");
-    if shows_wdl {
+    if extras.wdl {
         let [win, draw, loss] = report.win_draw_loss;
         let _ = write!(line, " wdl {win} {draw} {loss}");
+    }
+    if extras.moves_left {
+        let _ = write!(line, " movesleft {}", report.moves_left);
     }
     let _ = write!(line, " nodes {nodes} nps {speed} hashfull {hash_permille} tbhits {table_hits} time {millis}");
     for (index, mv) in report.line.iter().enumerate() {

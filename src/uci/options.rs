@@ -6,7 +6,7 @@ use super::{info, input::split_at_keyword, log, own_book::OwnBook, session::Sess
 use crate::{
     book::Book,
     engine::{Engine, Handicap},
-    eval::nnue::Network,
+    eval::{Guides, nnue::Network},
     notation::{CastlingStyle, excerpt},
     search::tunables::{self, TUNABLES, Tunable},
     tablebase::{self, Probing},
@@ -86,18 +86,27 @@ const OPTIONS: &[UciOption] = &[
     UciOption { name: "Clear Hash", kind: Kind::Button(|session| session.engine.new_game()) },
     check("UseNNUE", true, |session, enabled| Ok(session.set_evaluation(session.network.clone(), enabled)?)),
     text("EvalFile", Network::EMBEDDED_NAME, |session, path| {
-        let network = match path {
-            "" | Network::EMBEDDED_NAME => Network::embedded()?,
-            _ => Network::load(Path::new(path))?,
-        };
+        let network = net_path(path).map_or_else(Network::embedded, Network::load)?;
         Ok(session.set_evaluation(network, session.use_network)?)
+    }),
+    text("PolicyFile", Network::EMBEDDED_NAME, |session, path| {
+        session.engine.guides.policy = Guides::load_policy(net_path(path))?;
+        Ok(())
+    }),
+    text("LengthFile", Network::EMBEDDED_NAME, |session, path| {
+        session.engine.guides.length = Guides::load_length(net_path(path))?;
+        Ok(())
     }),
     check("UCI_Chess960", false, |session, enabled| {
         session.castling_style = if enabled { CastlingStyle::Chess960 } else { CastlingStyle::Standard };
         Ok(())
     }),
     check("UCI_ShowWDL", false, |session, enabled| {
-        session.shows_wdl = enabled;
+        session.extras.wdl = enabled;
+        Ok(())
+    }),
+    check("UCI_ShowMovesLeft", false, |session, enabled| {
+        session.extras.moves_left = enabled;
         Ok(())
     }),
     check("UCI_LimitStrength", false, |session, enabled| change_strength(session, |it| it.is_limited = enabled)),
@@ -148,6 +157,11 @@ const OPTIONS: &[UciOption] = &[
 
 fn optional_path(value: &str) -> Option<&Path> {
     (!value.is_empty()).then(|| Path::new(value))
+}
+
+/// `None` for the embedded net.
+fn net_path(value: &str) -> Option<&Path> {
+    optional_path(value).filter(|&path| path != Network::EMBEDDED_NAME)
 }
 
 impl fmt::Display for UciOption {

@@ -5,7 +5,7 @@ use std::{error::Error, sync::Arc};
 use super::{
     Context, Extension, StartError,
     go::Go,
-    info,
+    info::{self, Extras},
     input::{first_word, split_at_keyword},
     options::{self, Strength},
     own_book::OwnBook,
@@ -25,7 +25,7 @@ pub struct Session {
     pub castling_style: CastlingStyle,
     pub threads: usize,
     pub lines: usize,
-    pub shows_wdl: bool,
+    pub extras: Extras,
     pub strength: Strength,
     pub book: OwnBook,
     pub table_folders: String,
@@ -46,7 +46,7 @@ impl Session {
             castling_style: CastlingStyle::Standard,
             threads: 1,
             lines: 1,
-            shows_wdl: false,
+            extras: Extras::default(),
             strength: Strength::FULL,
             book: OwnBook::OFF,
             table_folders: String::new(),
@@ -127,6 +127,7 @@ impl Session {
             position: self.game.as_ref().map(|game| game.position().clone()),
             network: Arc::clone(&self.network),
             use_network: self.use_network,
+            guides: self.engine.guides.clone(),
             castling_style: self.castling_style,
             threads: self.threads,
             control,
@@ -148,7 +149,7 @@ impl Session {
                 game,
                 &limits,
                 &control,
-                |report| info::progress(report, style, self.shows_wdl),
+                |report| info::progress(report, style, self.extras),
                 on_root_move,
             ))
         } else {

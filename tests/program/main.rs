@@ -5,6 +5,7 @@ mod clients;
 mod commands;
 mod data;
 #[cfg(unix)]
+mod guides;
 mod matches;
 mod options;
 #[cfg(unix)]

@@ -140,6 +140,26 @@ fn evolve_carries_on_from_any_moment() {
 }
 
 #[test]
+fn evolve_trains_the_policy_and_the_length_after_a_promotion() {
+    let scratch = Scratch::with_games(20);
+    scratch.ok("evolve run --hours 0.00001");
+    scratch.write("run/data/gen001.bin", scratch.read("games.bin"));
+    let promoted = r#"{"positions": 2000, "width": 256, "games": 4, "gain": 9, "gain_error": 1, "promoted": true, "cpu_hours": 1}"#;
+    let record =
+        r#""format": "vaquita-evolve-1", "from_scratch": false, "seed": 1, "cpu_seconds": 1, "stage": "policy""#;
+    scratch.write("run/state.json", format!("{{{record}, \"generations\": [{promoted}]}}"));
+    scratch.write("run/nets/gen001.nnue", scratch.read("run/best.nnue"));
+    while !scratch.text("run/state.json").contains("self_play") {
+        scratch.ok("evolve run --hours 0.0002");
+    }
+    for head in ["policy", "length"] {
+        assert!(scratch.read(&format!("run/{head}.nnue")) == scratch.read(&format!("run/nets/gen001-{head}.nnue")));
+        assert_eq!(scratch.text(&format!("run/nets/gen001-{head}.nnue.csv")).lines().count(), 2);
+    }
+    scratch.ok("eval policy=run/policy.nnue length=run/length.nnue");
+}
+
+#[test]
 fn evolve_starts_from_the_embedded_net() {
     let scratch = Scratch::new();
     scratch.ok("evolve run --hours 0.0001");

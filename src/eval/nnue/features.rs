@@ -27,7 +27,12 @@ impl View {
     #[inline(always)]
     pub fn feature(self, piece: Piece, square: Square) -> usize {
         let is_enemy = usize::from(piece.color() != self.side);
-        is_enemy * 384 + piece.kind() as usize * 64 + Square::from_index(square as u8 ^ self.square_flip).index()
+        is_enemy * 384 + piece.kind() as usize * 64 + self.square(square)
+    }
+
+    #[inline(always)]
+    pub fn square(self, square: Square) -> usize {
+        Square::from_index(square as u8 ^ self.square_flip).index()
     }
 }
 

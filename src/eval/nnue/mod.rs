@@ -9,7 +9,7 @@ mod weights;
 
 pub use accumulators::Accumulators;
 pub use network::Network;
-pub use weights::{NetError, Weights, Width};
+pub use weights::{NetError, SHAPE, Weights, Width};
 
 /// What 1.0 is in the first layer, and so the ceiling of the activation.
 pub const INPUT_SCALE: i16 = 255;

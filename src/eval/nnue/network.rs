@@ -24,9 +24,8 @@ pub struct Network {
     rows: LargeSlice<Block>,
     blocks_per_row: usize,
     output_biases: [i32; OUTPUT_BUCKETS],
-    name: String,
+    title: String,
     width: Width,
-    checksum: u32,
 }
 
 impl Network {
@@ -43,14 +42,15 @@ impl Network {
     }
 
     pub fn from_file(name: &str, file: &[u8]) -> Result<Arc<Self>, Box<dyn Error + Send + Sync>> {
-        let (Weights { width, input, output, output_biases }, checksum) = Weights::from_file(file)?;
+        let contents = container::open(file, container::Kind::Network)?;
+        let Weights { width, input, output, output_biases } = Weights::read(&contents)?;
         let blocks_per_row = width.get().div_ceil(Block::LEN);
         let mut rows = LargeSlice::<Block>::zeroed(ROWS * blocks_per_row)?;
         let file_rows = input.chunks(width.get()).chain(output.chunks(width.get()));
         for (padded, row) in rows.chunks_mut(blocks_per_row).zip(file_rows) {
             bytemuck::cast_slice_mut(padded)[..row.len()].copy_from_slice(row);
         }
-        Ok(Arc::new(Self { rows, blocks_per_row, output_biases, name: name.to_owned(), width, checksum }))
+        Ok(Arc::new(Self { rows, blocks_per_row, output_biases, title: contents.title(name), width }))
     }
 
     pub fn width(&self) -> Width {
@@ -92,6 +92,6 @@ impl Network {
 
 impl fmt::Display for Network {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(out, "{} (width {}, checksum {:08x})", self.name, self.width, self.checksum)
+        self.title.fmt(out)
     }
 }

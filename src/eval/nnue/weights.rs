@@ -3,7 +3,15 @@
 use std::{fmt, str::FromStr};
 
 use super::features::{INPUTS, OUTPUT_BUCKETS};
-use crate::eval::container::{self, ContainerError, Kind, Shape};
+use crate::eval::container::{self, ContainerError, Contents, Head, Kind, Shape};
+
+pub const SHAPE: Shape = Shape {
+    head: Head::Evaluation,
+    inputs: INPUTS as u16,
+    king_buckets: 1,
+    width: 256,
+    outputs: OUTPUT_BUCKETS as u16,
+};
 
 /// The bias and 32 pieces must add up within 16 bits.
 const MAX_INPUT_WEIGHT: u16 = i16::MAX as u16 / 33;
@@ -21,10 +29,10 @@ pub enum NetError {
     #[error("the width is {0}, but must be a multiple of {step} from {step} to {max}", max = Width::MAX, step = Width::STEP)]
     Width(String),
     #[error(
-        "has {} inputs, {} king buckets and {} outputs, but this build needs {INPUTS}, 1 and {OUTPUT_BUCKETS}",
-        .0.inputs, .0.king_buckets, .0.outputs
+        "has {} inputs, {} king buckets and {} outputs, but this build needs {}, {} and {}",
+        found.inputs, found.king_buckets, found.outputs, needed.inputs, needed.king_buckets, needed.outputs
     )]
-    Shape(Shape),
+    Shape { found: Shape, needed: Shape },
     #[error("holds the wrong number of weights for its shape")]
     WeightCount,
     #[error("holds a weight that is not a finite number")]
@@ -34,7 +42,6 @@ pub enum NetError {
 }
 
 impl Width {
-    pub const DEFAULT: Self = Self(256);
     pub const STEP: usize = 16;
     /// Each of the kernels' sixteen 32-bit sums holds 256 products at their largest.
     pub const MAX: usize = 2048;
@@ -48,12 +55,20 @@ impl Width {
         usize::from(self.0)
     }
 
-    pub fn shape(self) -> Shape {
-        Shape { inputs: INPUTS as u16, king_buckets: 1, width: self.0, outputs: OUTPUT_BUCKETS as u16 }
+    /// The width in one of this build's own shapes.
+    pub fn usual(shape: Shape) -> Self {
+        Self(shape.width)
     }
 
-    pub fn of_shape(shape: Shape) -> Result<Self, NetError> {
-        if Self(shape.width).shape() == shape { Self::new(shape.width.into()) } else { Err(NetError::Shape(shape)) }
+    pub fn applied_to(self, shape: Shape) -> Shape {
+        Shape { width: self.0, ..shape }
+    }
+
+    /// The width of `found`, which may differ from `needed` in nothing else.
+    pub fn of_shape(found: Shape, needed: Shape) -> Result<Self, NetError> {
+        found.head.require(needed.head)?;
+        let fits = Self(found.width).applied_to(needed) == found;
+        if fits { Self::new(found.width.into()) } else { Err(NetError::Shape { found, needed }) }
     }
 }
 
@@ -85,26 +100,27 @@ impl Weights {
     pub fn to_file(&self) -> Vec<u8> {
         let shorts = self.input.iter().chain(&self.output).flat_map(|weight| weight.to_le_bytes());
         let payload: Vec<u8> = shorts.chain(self.output_biases.iter().flat_map(|bias| bias.to_le_bytes())).collect();
-        container::seal(Kind::Network, self.width.shape(), &payload)
+        container::seal(Kind::Network, self.width.applied_to(SHAPE), &payload)
     }
 
-    /// The weights and the file's checksum.
-    pub fn from_file(file: &[u8]) -> Result<(Self, u32), NetError> {
-        let contents = container::open(file, Kind::Network)?;
-        let width = Width::of_shape(contents.shape)?;
+    pub fn from_file(file: &[u8]) -> Result<Self, NetError> {
+        Self::read(&container::open(file, Kind::Network)?)
+    }
+
+    pub fn read(contents: &Contents<'_>) -> Result<Self, NetError> {
+        let width = Width::of_shape(contents.shape, SHAPE)?;
         let (input_bytes, output_bytes) = (2 * (INPUTS + 1) * width.get(), 2 * OUTPUT_BUCKETS * 2 * width.get());
         if contents.payload.len() != input_bytes + output_bytes + 4 * OUTPUT_BUCKETS {
             return Err(NetError::WeightCount);
         }
         let (input, rest) = contents.payload.split_at(input_bytes);
         let (output, biases) = rest.split_at(output_bytes);
-        let weights = Self {
+        Ok(Self {
             width,
             input: read_layer(input, "input", MAX_INPUT_WEIGHT)?,
             output: read_layer(output, "output", MAX_OUTPUT_WEIGHT)?,
             output_biases: std::array::from_fn(|bucket| i32::from_le_bytes(biases.as_chunks().0[bucket])),
-        };
-        Ok((weights, contents.checksum))
+        })
     }
 }
 

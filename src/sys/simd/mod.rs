@@ -41,6 +41,9 @@ pub trait Simd: Copy + Send + Sync {
     /// `ceiling × weight` must fit in 16 bits.
     fn add_screlu(self, sums: Self::Sums, values: Self::Shorts, weights: Self::Shorts, ceiling: i16) -> Self::Sums;
 
+    /// Adds the products of 64 pairs of bytes to the sums. `values` must lie from 0 to 127, and `weights` are signed.
+    fn add_byte_products(self, sums: Self::Sums, values: Self::Shorts, weights: Self::Shorts) -> Self::Sums;
+
     /// `a × b + c`, in one instruction where there is one.
     #[inline(always)]
     fn mul_add(self, a: f32, b: f32, c: f32) -> f32 {

@@ -38,4 +38,14 @@ impl Simd for Neon {
             vmlal_high_s16(with_low_half, weighted, clamped)
         })
     }
+
+    #[inline(always)]
+    fn add_byte_products(self, sums: Self::Sums, values: Self::Shorts, weights: Self::Shorts) -> Self::Sums {
+        // SAFETY: the target has NEON.
+        from_fn(|part| unsafe {
+            let (values, weights) = (vreinterpretq_s8_s16(values[part]), vreinterpretq_s8_s16(weights[part]));
+            let pairs = vmlal_high_s8(vmull_s8(vget_low_s8(values), vget_low_s8(weights)), values, weights);
+            vpadalq_s16(sums[part], pairs)
+        })
+    }
 }

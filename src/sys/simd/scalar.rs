@@ -35,6 +35,13 @@ impl Simd for Scalar {
     }
 
     #[inline(always)]
+    fn add_byte_products(self, sums: Self::Sums, values: Self::Shorts, weights: Self::Shorts) -> Self::Sums {
+        let product = |lane: usize, shift| (values[lane] << shift >> 8) * (weights[lane] << shift >> 8);
+        let pairs: Self::Shorts = from_fn(|lane| product(lane, 0) + product(lane, 8));
+        from_fn(|lane| sums[lane].wrapping_add(i32::from(pairs[2 * lane]) + i32::from(pairs[2 * lane + 1])))
+    }
+
+    #[inline(always)]
     fn mul_add(self, a: f32, b: f32, c: f32) -> f32 {
         // Without the instruction, a fused multiply-add is a slow library call.
         a * b + c

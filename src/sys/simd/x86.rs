@@ -62,6 +62,18 @@ impl Simd for Avx2 {
         }
         sums
     }
+
+    #[inline(always)]
+    fn add_byte_products(self, mut sums: Self::Sums, values: Self::Shorts, weights: Self::Shorts) -> Self::Sums {
+        for half in 0..2 {
+            // SAFETY: the token proves that the CPU has AVX2.
+            unsafe {
+                let pairs = _mm256_maddubs_epi16(values[half], weights[half]);
+                sums[half] = _mm256_add_epi32(sums[half], _mm256_madd_epi16(pairs, _mm256_set1_epi16(1)));
+            }
+        }
+        sums
+    }
 }
 
 impl Simd for Avx512 {
@@ -93,6 +105,14 @@ impl Simd for Avx512 {
             let positive = _mm512_max_epi16(values, _mm512_setzero_si512());
             let clamped = _mm512_min_epi16(positive, _mm512_set1_epi16(ceiling));
             _mm512_add_epi32(sums, _mm512_madd_epi16(_mm512_mullo_epi16(clamped, weights), clamped))
+        }
+    }
+
+    #[inline(always)]
+    fn add_byte_products(self, sums: __m512i, values: __m512i, weights: __m512i) -> __m512i {
+        // SAFETY: the token proves that the CPU has AVX-512F and AVX-512BW.
+        unsafe {
+            _mm512_add_epi32(sums, _mm512_madd_epi16(_mm512_maddubs_epi16(values, weights), _mm512_set1_epi16(1)))
         }
     }
 }

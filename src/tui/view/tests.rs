@@ -44,6 +44,7 @@ fn game() -> Rig {
     while let Some(search) = rig.search.take() {
         let position = search.game.position();
         let report = Report {
+            moves_left: 40,
             rank: 1,
             depth: 9,
             selective_depth: 9,

@@ -1,11 +1,15 @@
-//! What the net should predict in each position of a game.
+//! What the evaluation should predict in each position of a game.
 
-use super::model::sigmoid;
 use crate::{
     chess::Color,
     data::GameResult,
     eval::{Score, nnue::CENTIPAWN_SCALE},
 };
+
+#[inline(always)]
+pub fn sigmoid(value: f32) -> f32 {
+    1.0 / (1.0 + (-value).exp())
+}
 
 #[derive(Clone, Copy, Debug)]
 pub struct Objective {

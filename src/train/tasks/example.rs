@@ -1,11 +1,13 @@
-//! A training position, packed so that many millions can be shuffled in memory.
+//! A position for the evaluation to learn, packed so that many millions can be shuffled in memory.
 
 use bytemuck::Zeroable;
 
-use super::model::BIAS_ROW;
 use crate::{
     chess::{Bitboard, Color, Piece, PieceKind, Position, Square},
-    eval::nnue::features::{self, View},
+    eval::{
+        compact::Inputs,
+        nnue::features::{self, View},
+    },
 };
 
 #[derive(Clone, Copy, Debug, Zeroable)]
@@ -21,21 +23,6 @@ pub struct Example {
 }
 
 const _: () = assert!(size_of::<Example>() == 32);
-
-/// The rows of the model that a position switches on.
-pub struct Features {
-    /// For the side to move and for its opponent: the bias, then the pieces.
-    rows: [[u16; 33]; 2],
-    count: usize,
-    pub bucket: usize,
-}
-
-impl Features {
-    #[inline(always)]
-    pub fn rows(&self, view: usize) -> &[u16] {
-        &self.rows[view][..self.count]
-    }
-}
 
 impl Example {
     #[inline(always)]
@@ -55,19 +42,26 @@ impl Example {
     }
 
     #[inline(always)]
-    pub fn features(&self) -> Features {
+    pub fn bucket(&self) -> usize {
+        features::output_bucket(self.occupied.count_ones() as usize)
+    }
+
+    /// For the side to move and for its opponent.
+    #[inline(always)]
+    pub fn inputs(&self) -> [Inputs; 2] {
         let us = Color::BOTH[usize::from(self.side_to_move & 1)];
         let views = [us, !us].map(|side| View::new(side, Square::from_index(self.kings[side])));
-        let mut rows = [[BIAS_ROW as u16; 33]; 2];
-        let mut count = 0;
-        for square in Bitboard(self.occupied) {
-            let code = (self.pieces[count / 16 % 2] >> (count % 16 * 4) & 15) as usize;
+        // The row after the inputs is the bias, so it fills the place after the last piece.
+        let mut rows = [[features::INPUTS as u16; _]; 2];
+        for (index, square) in Bitboard(self.occupied).into_iter().enumerate() {
+            let code = (self.pieces[index / 16 % 2] >> (index % 16 * 4) & 15) as usize;
             let piece = Piece::new(Color::BOTH[code % 2], PieceKind::ALL[code / 2]);
-            count += 1;
             for view in 0..2 {
-                rows[view][count] = views[view].feature(piece, square) as u16;
+                rows[view][index] = views[view].feature(piece, square) as u16;
             }
         }
-        Features { rows, count: count + 1, bucket: features::output_bucket(count) }
+        let mut inputs = rows.map(Inputs::from);
+        inputs.iter_mut().for_each(|rows| rows.truncate(self.occupied.count_ones() as usize + 1));
+        inputs
     }
 }

@@ -1,0 +1,132 @@
+//! The small kind of net that the policy and the game length use: sparse inputs, one hidden layer and 8-bit weights.
+//!
+//! It is computed from nothing for each position. An output is the sum of the hidden layer's products with a few rows.
+
+use std::{fmt, path::Path};
+
+use arrayvec::ArrayVec;
+use bytemuck::{Pod, Zeroable};
+
+use super::{
+    container::{self, Contents, Kind, Shape},
+    nnue::{NetError, Width},
+};
+use crate::sys::{
+    files::{self, FileError, InFile},
+    simd::Simd,
+};
+
+/// What 1.0 is in the input weights, and so the ceiling of the activation.
+pub const INPUT_SCALE: i16 = 127;
+/// What 1.0 is in the output weights.
+pub const OUTPUT_SCALE: i16 = 32;
+/// The three rows of an output are added in 8 bits.
+pub const MAX_OUTPUT_WEIGHT: i8 = i8::MAX / 3;
+/// Squared activations are divided by this, to fit in 7 bits.
+const SQUARE_DIVISOR: u16 = 128;
+/// What 1.0 is in an output.
+pub const UNIT: i32 = (INPUT_SCALE as i32).pow(2) * OUTPUT_SCALE as i32 / SQUARE_DIVISOR as i32;
+
+/// The input rows that a position switches on, with the bias among them.
+pub type Inputs = ArrayVec<u16, 48>;
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C, align(64))]
+struct Line([i8; Line::LEN]);
+
+impl Line {
+    const LEN: usize = 64;
+}
+
+/// The squared activations of one position.
+#[derive(Default)]
+pub struct Hidden(ArrayVec<Line, { Width::MAX / Line::LEN }>);
+
+pub struct CompactNet {
+    /// The inputs, the bias and the outputs, each padded with zeroes to whole lines.
+    rows: Vec<Line>,
+    lines_per_row: usize,
+    title: String,
+}
+
+/// The inputs, the bias and the outputs.
+pub const fn row_count(shape: Shape) -> usize {
+    shape.inputs as usize + 1 + shape.outputs as usize
+}
+
+/// A file's width, and its weights row by row.
+pub fn read_weights<'f>(contents: &Contents<'f>, shape: Shape) -> Result<(Width, &'f [i8]), NetError> {
+    let width = Width::of_shape(contents.shape, shape)?;
+    if contents.payload.len() != row_count(shape) * width.get() {
+        return Err(NetError::WeightCount);
+    }
+    let weights: &[i8] = bytemuck::cast_slice(contents.payload);
+    let (outputs, limit) = (&weights[(usize::from(shape.inputs) + 1) * width.get()..], MAX_OUTPUT_WEIGHT as u8);
+    if outputs.iter().map(|weight| weight.unsigned_abs()).max() > Some(limit) {
+        return Err(NetError::Overflow { layer: "output", limit: limit.into() });
+    }
+    Ok((width, weights))
+}
+
+impl CompactNet {
+    pub fn load(path: &Path, shape: Shape) -> Result<Self, FileError> {
+        let file = files::read_bounded(path, container::MAX_FILE_BYTES)?;
+        Self::from_file(&path.to_string_lossy(), &file, shape).in_file(path)
+    }
+
+    pub fn from_file(name: &str, file: &[u8], shape: Shape) -> Result<Self, NetError> {
+        let contents = container::open(file, Kind::Network)?;
+        let (width, weights) = read_weights(&contents, shape)?;
+        let lines_per_row = width.get().div_ceil(Line::LEN);
+        let mut rows = vec![Line::zeroed(); row_count(shape) * lines_per_row];
+        for (padded, row) in rows.chunks_mut(lines_per_row).zip(weights.chunks(width.get())) {
+            bytemuck::cast_slice_mut(padded)[..row.len()].copy_from_slice(row);
+        }
+        Ok(Self { rows, lines_per_row, title: contents.title(name) })
+    }
+
+    #[inline(always)]
+    fn line(&self, row: u16, line: usize) -> &[i8; Line::LEN] {
+        &self.rows[usize::from(row) * self.lines_per_row + line].0
+    }
+
+    #[inline(always)]
+    pub fn activate(&self, inputs: &Inputs, Hidden(hidden): &mut Hidden) {
+        hidden.clear();
+        for line in 0..self.lines_per_row {
+            let mut sums = [0_i16; Line::LEN];
+            for &row in inputs {
+                for (sum, &weight) in sums.iter_mut().zip(self.line(row, line)) {
+                    *sum += i16::from(weight);
+                }
+            }
+            let mut squares = Line::zeroed();
+            for (square, sum) in squares.0.iter_mut().zip(sums) {
+                *square = (((sum.clamp(0, INPUT_SCALE) as u16).pow(2) + SQUARE_DIVISOR / 2) / SQUARE_DIVISOR) as i8;
+            }
+            hidden.push(squares);
+        }
+    }
+
+    /// In [`UNIT`]s.
+    #[inline(always)]
+    pub fn output<S: Simd, const ROWS: usize>(&self, simd: S, hidden: &Hidden, rows: [u16; ROWS]) -> i32 {
+        let mut sums = S::Sums::zeroed();
+        for (line, &squares) in hidden.0.iter().enumerate() {
+            let mut weights = Line::zeroed();
+            for row in rows {
+                for (sum, &weight) in weights.0.iter_mut().zip(self.line(row, line)) {
+                    *sum += weight;
+                }
+            }
+            sums = simd.add_byte_products(sums, bytemuck::cast(squares), bytemuck::cast(weights));
+        }
+        bytemuck::cast::<_, [i32; 16]>(sums).iter().sum()
+    }
+}
+
+impl fmt::Display for CompactNet {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.title.fmt(out)
+    }
+}

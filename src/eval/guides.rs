@@ -1,0 +1,50 @@
+//! The two nets that advise beside the evaluation.
+
+use std::{
+    path::Path,
+    sync::{Arc, LazyLock},
+};
+
+use super::{
+    compact::CompactNet,
+    container::Shape,
+    length::{self, Length},
+    nnue::{NetError, Network},
+    policy::{self, Policy},
+};
+use crate::sys::files::{FileError, InFile};
+
+#[derive(Clone)]
+pub struct Guides {
+    pub policy: Arc<Policy>,
+    pub length: Arc<Length>,
+}
+
+static EMBEDDED: LazyLock<Result<Guides, NetError>> = LazyLock::new(|| {
+    let read = |file, shape: Shape| CompactNet::from_file(Network::EMBEDDED_NAME, file, shape);
+    Ok(Guides {
+        policy: Arc::new(Policy(read(Guides::POLICY_FILE, policy::SHAPE)?)),
+        length: Arc::new(Length(read(Guides::LENGTH_FILE, length::SHAPE)?)),
+    })
+});
+
+impl Guides {
+    pub const POLICY_FILE: &[u8] = include_bytes!("../../nets/policy.nnue");
+    pub const LENGTH_FILE: &[u8] = include_bytes!("../../nets/length.nnue");
+
+    pub fn embedded() -> Result<Self, FileError> {
+        EMBEDDED.clone().in_file(Path::new(Network::EMBEDDED_NAME))
+    }
+
+    /// Without a path, the embedded one.
+    pub fn load_policy(path: Option<&Path>) -> Result<Arc<Policy>, FileError> {
+        let Some(path) = path else { return Ok(Self::embedded()?.policy) };
+        Ok(Arc::new(Policy(CompactNet::load(path, policy::SHAPE)?)))
+    }
+
+    /// Without a path, the embedded one.
+    pub fn load_length(path: Option<&Path>) -> Result<Arc<Length>, FileError> {
+        let Some(path) = path else { return Ok(Self::embedded()?.length) };
+        Ok(Arc::new(Length(CompactNet::load(path, length::SHAPE)?)))
+    }
+}
