@@ -1,6 +1,6 @@
 //! A game: a position with its past, and the ways in which it ends.
 
-use super::{Bitboard, Color, Key, Move, PieceKind, Position};
+use super::{Bitboard, Color, Key, Move, PieceKind, Position, attacks};
 
 /// Why a game is over.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -124,6 +124,20 @@ impl Position {
             distance += 2;
         }
         false
+    }
+
+    /// Whether a reversible move leads to the legal position with these squares occupied and this key.
+    #[inline(always)]
+    pub(crate) fn is_one_move_from(&self, occupied: Bitboard, key: Key) -> bool {
+        let (left, reached) = (self.occupied() & !occupied, occupied & !self.occupied());
+        if left.count() != 1 || reached.count() != 1 {
+            return false;
+        }
+        let (from, to) = (left.lowest(), reached.lowest());
+        let Some(piece) = self.piece_on(from) else { return false };
+        self.key() ^ Key::BLACK_TO_MOVE ^ Key::piece(piece, from) ^ Key::piece(piece, to) == key
+            && piece.color() == self.side_to_move()
+            && attacks::piece(piece.kind(), from, self.occupied()).contains(to)
     }
 
     #[inline(always)]

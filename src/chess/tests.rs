@@ -76,6 +76,22 @@ fn exactly_the_generated_moves_are_legal_and_they_split_into_noisy_and_quiet() {
 }
 
 #[test]
+fn a_position_is_one_move_from_another_only_by_a_reversible_move_of_the_side_to_move() {
+    let rook_on_a1 = position("4k3/8/8/8/8/N7/8/R3K3 w - - 0 1");
+    for (fen, is_reached) in [
+        ("4k3/8/8/8/8/N7/R7/4K3 b - - 0 1", true),
+        ("4k3/8/8/1N6/8/8/8/R3K3 b - - 0 1", true),
+        ("4k3/8/8/8/8/N7/R7/4K3 w - - 0 1", false),
+        ("4k3/8/8/8/R7/N7/8/4K3 b - - 0 1", false),
+        ("4k3/8/8/8/8/N7/Q7/4K3 b - - 0 1", false),
+        ("3k4/8/8/8/8/N7/8/R3K3 b - - 0 1", false),
+    ] {
+        let other = position(fen);
+        assert_eq!(rook_on_a1.is_one_move_from(other.occupied(), other.key()), is_reached, "{fen}");
+    }
+}
+
+#[test]
 fn chess960_castling_respects_attacks_along_the_back_rank() {
     for (fen, count, castling) in [
         ("4k3/8/8/8/8/8/8/rR2K3 w B - 0 1", 8, None),

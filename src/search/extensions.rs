@@ -11,24 +11,35 @@ use super::{
 };
 use crate::sys::simd::Simd;
 
-const MIN_SINGULAR_DEPTH: Depth = 6;
+const MIN_SINGULAR_DEPTH: Depth = 5;
+const MAX_SURPRISE_DEPTH: Depth = 7;
+
+/// Whether the table move cut off although the evaluation is far too low. That hints that it is the only good one.
+#[inline(always)]
+fn is_surprise(node: &Node<'_>) -> bool {
+    node.depth <= MAX_SURPRISE_DEPTH
+        && node.expects_cutoff
+        && node.entry.bound == Some(Bound::Lower)
+        && !node.position.in_check()
+        && node.eval <= node.alpha - surprise_extension_margin()
+}
 
 impl<S: Simd> Searcher<'_, S> {
     /// The plies to add to a move, which may be negative. If other moves fail high as well, the node ends instead.
     #[inline(always)]
     pub fn extension<K: NodeKind>(&mut self, node: &Node<'_>, candidate: &Candidate) -> Phase<Depth> {
         let entry = &node.entry;
-        let may_be_singular = !K::ROOT
-            && entry.best_move == Some(candidate.mv)
-            && node.depth >= MIN_SINGULAR_DEPTH
+        // The limit on the ply keeps a chain of extensions from making an iteration endless.
+        if K::ROOT || entry.best_move != Some(candidate.mv) || self.ply >= 2 * self.root.depth as usize {
+            return Continue(0);
+        }
+        let is_worth_testing = node.depth >= MIN_SINGULAR_DEPTH + Depth::from(node.was_pv)
             && node.excluded.is_none()
             && entry.depth >= node.depth - 3
-            && matches!(entry.bound, Some(Bound::Lower | Bound::Exact))
-            && !entry.score.is_decisive()
-            // Otherwise a chain of extensions could keep an iteration from ending.
-            && self.ply < 2 * self.root.depth as usize;
-        if !may_be_singular {
-            return Continue(0);
+            && entry.is_lower_bound()
+            && !entry.score.is_decisive();
+        if !is_worth_testing {
+            return Continue(is_surprise(node).into());
         }
 
         let widening = if node.was_pv && !K::PV { 2 } else { 1 };
@@ -43,8 +54,8 @@ impl<S: Simd> Searcher<'_, S> {
         );
 
         if others < bar {
-            let double = !K::PV && bar - others > double_extension_margin();
-            let triple = double && candidate.is_quiet() && bar - others > triple_extension_margin();
+            let double = bar - others > if K::PV { pv_double_extension_margin() } else { double_extension_margin() };
+            let triple = !K::PV && candidate.is_quiet() && bar - others > triple_extension_margin();
             Continue(1 + Depth::from(double) + Depth::from(triple))
         } else if !K::PV && others >= node.beta && !others.is_decisive() {
             Break(others)

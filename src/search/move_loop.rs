@@ -125,6 +125,7 @@ impl<'a, S: Simd> Searcher<'a, S> {
         }
         if score < node.beta {
             node.alpha = score;
+            node.alpha_raises += 1;
         }
         score >= node.beta
     }

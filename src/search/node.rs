@@ -97,8 +97,11 @@ pub struct Node<'n> {
     pub correction: i32,
     /// Whether the evaluation has risen since our last move.
     pub improving: bool,
+    /// Whether the opponent's last move made their evaluation worse.
+    pub opponent_slipped: bool,
     pub best_score: Score,
     pub best_move: Option<Move>,
+    pub alpha_raises: i32,
 }
 
 impl Node<'_> {
@@ -166,7 +169,7 @@ impl<'a, S: Simd> Searcher<'a, S> {
         }
         self.evaluate(&mut node);
         self.compare_with_earlier_plies::<K>(&mut node);
-        if !K::PV && !position.in_check() && excluded.is_none() {
+        if !K::PV && excluded.is_none() {
             self.prune_node(&mut node)?;
         }
         node.depth -= Depth::from(node.lacks_guidance::<K>());
@@ -174,9 +177,9 @@ impl<'a, S: Simd> Searcher<'a, S> {
         Continue(self.conclude::<K>(&mut node))
     }
 
-    /// Ends the node if the search or the game is over, and otherwise narrows the window to the mates still possible.
+    /// Ends the node if the search or the game is over. Mates that are too far, and a draw in hand, narrow the window.
     #[inline(always)]
-    pub fn exit_early<K: NodeKind>(&mut self, position: &Position, window: Window) -> Phase<Window> {
+    pub fn exit_early<K: NodeKind>(&mut self, position: &Position, mut window: Window) -> Phase<Window> {
         if K::PV {
             self.variations.clear(self.ply);
             self.selective_depth = self.selective_depth.max(self.ply);
@@ -189,6 +192,12 @@ impl<'a, S: Simd> Searcher<'a, S> {
         }
         if self.ply >= MAX_PLY - 1 {
             return Break(self.evaluator.evaluate(self.simd, position));
+        }
+        if window.alpha < Score::DRAW && self.can_repeat(position) {
+            window.alpha = Score::DRAW;
+            if window.alpha >= window.beta {
+                return Break(Score::DRAW);
+            }
         }
         let (worst, best) = (Score::mated_at(self.ply), Score::mate_at(self.ply + 1));
         if worst >= window.beta || best <= window.alpha {
@@ -220,8 +229,10 @@ impl<'a, S: Simd> Searcher<'a, S> {
             estimate: -Score::INFINITE,
             correction: 0,
             improving: false,
+            opponent_slipped: false,
             best_score: -Score::INFINITE,
             best_move: None,
+            alpha_raises: 0,
         }
     }
 

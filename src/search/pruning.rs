@@ -8,7 +8,7 @@ use super::{
     move_loop::Candidate,
     node::{Node, Phase, Window, ZeroWindowNode},
     picker::Picker,
-    reductions,
+    reductions::{self, PLY},
     searcher::Searcher,
     tunables::*,
 };
@@ -25,7 +25,9 @@ const MAX_HISTORY_PRUNING_DEPTH: Depth = 5;
 
 #[inline(always)]
 fn reverse_futility_margin(node: &Node<'_>) -> i32 {
-    let margin = reverse_futility_per_depth() * node.depth - reverse_futility_improving() * i32::from(node.improving);
+    let margin = reverse_futility_per_depth() * node.depth
+        - reverse_futility_improving() * i32::from(node.improving)
+        - reverse_futility_slip() * i32::from(node.opponent_slipped);
     margin.max(20) + node.correction.abs() / 2
 }
 
@@ -45,19 +47,19 @@ fn futility_margin(depth: Depth, history: i32) -> i32 {
 }
 
 impl<S: Simd> Searcher<'_, S> {
-    /// For a node off the principal variation that is not in check.
+    /// For a node off the principal variation.
     #[inline(always)]
     pub fn prune_node(&mut self, node: &mut Node<'_>) -> Phase {
         if node.beta.is_decisive() {
             return Continue(());
         }
-        // Reverse futility: so far ahead that no reply at this depth will bring it back.
-        if node.depth <= MAX_REVERSE_FUTILITY_DEPTH && node.estimate - reverse_futility_margin(node) >= node.beta {
-            return Break(node.estimate.pulled_toward(node.beta, 50));
+        if !node.position.in_check() {
+            cut_by_reverse_futility(node)?;
+            self.razor(node)?;
+            self.try_null_move(node)?;
+            self.try_probcut(node)?;
         }
-        self.razor(node)?;
-        self.try_null_move(node)?;
-        self.try_probcut(node)
+        probcut_by_table(node)
     }
 
     /// So far behind that only a capture could help.
@@ -141,6 +143,26 @@ impl<S: Simd> Searcher<'_, S> {
     }
 }
 
+/// So far ahead that no reply at this depth will bring it back.
+#[inline(always)]
+fn cut_by_reverse_futility(node: &Node<'_>) -> Phase {
+    let is_safe = !node.was_pv
+        && node.depth <= MAX_REVERSE_FUTILITY_DEPTH
+        && node.estimate - reverse_futility_margin(node) >= node.beta;
+    if is_safe { Break(node.estimate.pulled_toward(node.beta, 50)) } else { Continue(()) }
+}
+
+/// The table may already hold a shallower search that beat beta by a wide margin.
+#[inline(always)]
+fn probcut_by_table(node: &Node<'_>) -> Phase {
+    let (entry, raised_beta) = (&node.entry, node.beta + table_probcut_margin());
+    let is_safe = entry.is_lower_bound()
+        && entry.depth > node.depth - PROBCUT_REDUCTION
+        && entry.score >= raised_beta
+        && !entry.score.is_decisive();
+    if is_safe { Break(raised_beta) } else { Continue(()) }
+}
+
 /// Whether a losing capture would leave the node short of alpha even if it kept what it takes.
 #[inline(always)]
 fn is_futile_loss(node: &Node<'_>, mv: Move) -> bool {
@@ -163,7 +185,8 @@ pub fn prunes_move(node: &Node<'_>, candidate: &Candidate, picker: &mut Picker<'
         return !picker.is_in_good_noisy() && (is_futile_loss(node, mv) || !position.exchange_reaches(mv, threshold));
     }
 
-    let depth = (node.depth - reductions::base(node.depth, candidate) / reductions::PLY).max(0);
+    let reduction = reductions::base(node.depth, candidate) - pruning_depth_history() * candidate.history / PLY;
+    let depth = (node.depth - reduction / PLY).max(0);
     let is_futile = node.eval + futility_margin(depth, candidate.history) <= node.alpha;
     if depth <= MAX_FUTILITY_DEPTH && is_futile && !position.in_check() && !position.checks_directly(mv) {
         picker.skip_quiets();

@@ -11,7 +11,7 @@ use super::{
     time::TimeBudget,
 };
 use crate::{
-    chess::{Key, Move, Position},
+    chess::{Bitboard, Key, Move, Position},
     eval::{Evaluator, MAX_PLY, Score},
     sys::simd::Simd,
 };
@@ -36,6 +36,7 @@ pub enum Event<'a> {
 pub struct Frame {
     /// The corrected static evaluation; `None` in check.
     pub eval: Option<Score>,
+    pub occupied: Bitboard,
     /// The move being searched from here.
     pub played: PieceTo,
     /// Where that move is filed, if it is quiet.
@@ -91,6 +92,7 @@ impl<'a, S: Simd> Searcher<'a, S> {
         let predict_moves = || job.guides.length.moves_left(job.game.position(), root.best.score);
         let blank = Frame {
             eval: None,
+            occupied: Bitboard::EMPTY,
             played: PieceTo::NONE,
             quiet_route: None,
             move_number: 0,
@@ -148,6 +150,7 @@ impl<'a, S: Simd> Searcher<'a, S> {
         let frame = self.frame(0);
         frame.played = PieceTo::of(position, mv);
         frame.quiet_route = quiet_route;
+        frame.occupied = position.occupied();
         self.evaluator.push(position, mv);
         self.keys.push(position.key());
         self.ply += 1;
@@ -188,6 +191,21 @@ impl<'a, S: Simd> Searcher<'a, S> {
     #[inline(always)]
     pub fn is_draw(&self, position: &Position) -> bool {
         position.draw_by_rule(&self.keys[self.first_repeatable..], self.ply - 1).is_some()
+    }
+
+    /// Whether one move returns to a position that the search has passed through since the root.
+    #[inline(always)]
+    pub fn can_repeat(&mut self, position: &Position) -> bool {
+        let reach = (self.keys.len() - self.first_repeatable).min(position.halfmove_clock().into()).min(self.ply - 1);
+        let mut distance = 3;
+        while distance <= reach {
+            let occupied = self.frame(-(distance as isize)).occupied;
+            if position.is_one_move_from(occupied, self.keys[self.keys.len() - distance]) {
+                return true;
+            }
+            distance += 2;
+        }
+        false
     }
 
     #[inline(always)]

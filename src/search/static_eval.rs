@@ -85,6 +85,7 @@ impl<S: Simd> Searcher<'_, S> {
         let parent = *self.frame(-1);
         let Some(parent_eval) = parent.eval.filter(|_| node.excluded.is_none()) else { return };
         let opponent_gain = -node.eval - parent_eval;
+        node.opponent_slipped = opponent_gain < 0;
         if let Some(route) = parent.quiet_route {
             self.histories.update_route(route, (opponent_gain * eval_swing_weight()).clamp(-800, 1200));
         }

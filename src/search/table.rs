@@ -56,6 +56,12 @@ impl Entry {
         self.bound.is_some_and(|bound| bound.settles(self.score, threshold))
     }
 
+    /// Whether the position is worth at least the stored score.
+    #[inline(always)]
+    pub fn is_lower_bound(&self) -> bool {
+        matches!(self.bound, Some(Bound::Lower | Bound::Exact))
+    }
+
     #[inline(always)]
     fn pack(&self, age: u8) -> Packed {
         let flags = self.bound.map_or(0, |bound| bound as u8) | u8::from(self.was_pv) << 2 | age << 3;

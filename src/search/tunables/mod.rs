@@ -17,6 +17,7 @@ tunables! {
 
     reverse_futility_per_depth = 72, 30..=140;
     reverse_futility_improving = 66, 0..=140;
+    reverse_futility_slip = 15, 0..=60;
     razoring_base = 133, 0..=400;
     razoring_per_depth = 214, 100..=400;
     null_move_base = 147, 0..=300;
@@ -24,10 +25,12 @@ tunables! {
     null_move_eval_divisor = 198, 80..=400;
     probcut_margin = 206, 100..=350;
     probcut_improving = 47, 0..=120;
+    table_probcut_margin = 350, 150..=600;
     hindsight_margin = 123, 20..=250;
 
     late_move_base = 284, 100..=700;
     late_move_quadratic = 89, 50..=160;
+    pruning_depth_history = 80, 0..=250;
     futility_base = 126, 30..=300;
     futility_per_depth = 88, 40..=180;
     futility_history_divisor = 244, 100..=800;
@@ -41,7 +44,9 @@ tunables! {
 
     singular_margin_sixteenths = 16, 6..=40;
     double_extension_margin = 15, 0..=50;
+    pv_double_extension_margin = 200, 50..=400;
     triple_extension_margin = 86, 30..=200;
+    surprise_extension_margin = 25, 0..=100;
 
     // Reductions are in 1/1024 ply.
     reduction_quiet_base = 870, 0..=1800;
@@ -49,6 +54,9 @@ tunables! {
     reduction_log_scale = 430, 250..=650;
     reduction_off_pv = 792, 0..=2000;
     reduction_former_pv = 751, 0..=2000;
+    reduction_failed_pv = 600, 0..=1600;
+    reduction_deep_pv = 700, 0..=1600;
+    reduction_per_alpha_raise = 450, 0..=1200;
     reduction_cut_node = 1366, 0..=2800;
     reduction_not_improving = 521, 0..=1600;
     reduction_check = 934, 0..=2000;
