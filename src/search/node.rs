@@ -213,7 +213,12 @@ impl<'a, S: Simd> Searcher<'a, S> {
         'a: 'n,
     {
         let (entry, slot) = self.table.probe(position.key(), self.ply);
-        let entry = entry.unwrap_or(Entry::EMPTY);
+        let mut entry = entry.unwrap_or(Entry::EMPTY);
+        // The fifty-move rule may now come before a mate that was found with more moves to spare.
+        let plies_to_spare = 100_usize.saturating_sub(position.halfmove_clock().into());
+        if entry.score.plies_to_mate().is_some_and(|plies| plies > self.ply + plies_to_spare) {
+            entry.bound = None;
+        }
         Node {
             position,
             depth: 0,

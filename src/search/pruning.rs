@@ -12,7 +12,7 @@ use super::{
     searcher::Searcher,
     tunables::*,
 };
-use crate::{chess::Move, sys::simd::Simd};
+use crate::{chess::Move, eval::KNOWN_WIN, sys::simd::Simd};
 
 const MAX_REVERSE_FUTILITY_DEPTH: Depth = 10;
 const MAX_RAZORING_DEPTH: Depth = 4;
@@ -50,7 +50,8 @@ impl<S: Simd> Searcher<'_, S> {
     /// For a node off the principal variation.
     #[inline(always)]
     pub fn prune_node(&mut self, node: &mut Node<'_>) -> Phase {
-        if node.beta.is_decisive() {
+        // In a known win, the margins would hide the small steps that lead to the mate.
+        if node.beta.0.abs() >= KNOWN_WIN {
             return Continue(());
         }
         if !node.position.in_check() {
@@ -117,7 +118,7 @@ impl<S: Simd> Searcher<'_, S> {
         let margin = probcut_margin() - probcut_improving() * i32::from(node.improving);
         let (raised_beta, depth) = (node.beta + margin, node.depth - PROBCUT_REDUCTION);
         let table_objects = node.entry.bound.is_some() && node.entry.score < raised_beta;
-        if node.depth < MIN_PROBCUT_DEPTH || table_objects || raised_beta.is_decisive() {
+        if node.depth < MIN_PROBCUT_DEPTH || table_objects {
             return Continue(());
         }
 
