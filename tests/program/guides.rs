@@ -35,9 +35,10 @@ fn moves_left_is_shown_when_asked_and_changes_no_search() {
 
 #[test]
 fn each_head_is_trained_exported_resumed_and_loaded() {
-    let scratch = Scratch::with_games(300);
+    // Only one game in 200 is both held out and played to the end.
+    let scratch = Scratch::with_games(1500);
     for (head, report) in [("policy", "the static move order's in"), ("length", "a table by piece count")] {
-        let train = format!("train head={head} data=games.bin hidden=16 epochs=2 batch=256 lr=0.01");
+        let train = format!("train head={head} data=games.bin hidden=16 epochs=1 batch=256 lr=0.01");
         let output = scratch.ok(&format!("{train} out={head}.nnue"));
         assert!(output.contains(report), "{output}");
         scratch.ok(&format!("export {head}.nnue.f32 copy.nnue"));
