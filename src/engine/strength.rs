@@ -9,8 +9,10 @@ use crate::{
 };
 
 /// The rating of each level from 0, as `tools/rate_levels.py` measured it.
-const RATINGS: [u32; 20] =
-    [740, 800, 860, 930, 990, 1100, 1220, 1350, 1480, 1620, 1760, 1900, 2040, 2160, 2290, 2390, 2490, 2570, 2640, 2710];
+const RATINGS: [u32; 20] = [
+    930, 970, 1010, 1080, 1150, 1280, 1410, 1540, 1680, 1840, 2010, 2160, 2320, 2460, 2610, 2720, 2820, 2910, 3010,
+    3100,
+];
 
 const NODES_AT_LEVEL_ZERO: f64 = 12.0;
 const NODE_GROWTH: f64 = 1.5;

@@ -339,7 +339,7 @@ fn the_menu_sets_side_strength_clock_and_chess960() {
     rig.input(
         [Row::Side, Row::Strength, Row::Clock, Row::From, Row::Start].map(|row| Input::Choose(row, Direction::Right)),
     );
-    let expected = Settings { mode: Mode::Engine, side: Color::Black, elo: Some(800), clock: "60".parse().ok() };
+    let expected = Settings { mode: Mode::Engine, side: Color::Black, elo: Some(1000), clock: "60".parse().ok() };
     assert!(rig.app.play.settings == expected && rig.app.play.position().needs_chess960());
     assert!(rig.search.unwrap().handicap.is_some());
 }
