@@ -71,9 +71,9 @@ impl Position {
     #[inline(always)]
     pub(crate) fn checks_directly(&self, mv: Move) -> bool {
         let us = self.side_to_move();
-        let attacked = match self.mover(mv).kind() {
+        let attacked = match mv.promotion().unwrap_or(self.mover(mv).kind()) {
             PieceKind::Pawn => attacks::pawn(us, mv.to()),
-            kind => attacks::piece(kind, mv.to(), self.occupied()),
+            kind => attacks::piece(kind, mv.to(), self.occupied() ^ mv.from()),
         };
         attacked.contains(self.king(!us))
     }

@@ -92,6 +92,15 @@ fn a_position_is_one_move_from_another_only_by_a_reversible_move_of_the_side_to_
 }
 
 #[test]
+fn a_promoted_pawn_checks_as_its_new_piece() {
+    for (fen, checking) in [("8/2k1P3/8/8/8/8/8/K7 w", "e7e8n"), ("8/4P3/8/8/4k3/8/8/K7 w", "e7e8q e7e8r")] {
+        let position = position(fen);
+        let checks = position.legal_moves().into_iter().filter(|&mv| position.checks_directly(mv));
+        assert_eq!(sorted(checks.map(|mv| mv.to_uci(CastlingStyle::Standard))).join(" "), checking);
+    }
+}
+
+#[test]
 fn chess960_castling_respects_attacks_along_the_back_rank() {
     for (fen, count, castling) in [
         ("4k3/8/8/8/8/8/8/rR2K3 w B - 0 1", 8, None),

@@ -118,8 +118,13 @@ impl Node<'_> {
 
     /// Near the fifty-move limit, a score from the table may rest on moves that are no longer available.
     #[inline(always)]
+    pub fn trusts_table(&self) -> bool {
+        self.position.halfmove_clock() < 90
+    }
+
+    #[inline(always)]
     pub fn table_settles_window(&self) -> bool {
-        self.entry.settles(self.beta) && self.position.halfmove_clock() < 90
+        self.entry.settles(self.beta) && self.trusts_table()
     }
 }
 

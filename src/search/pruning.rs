@@ -160,7 +160,8 @@ fn probcut_by_table(node: &Node<'_>) -> Phase {
     let is_safe = entry.is_lower_bound()
         && entry.depth > node.depth - PROBCUT_REDUCTION
         && entry.score >= raised_beta
-        && !entry.score.is_decisive();
+        && !entry.score.is_decisive()
+        && node.trusts_table();
     if is_safe { Break(raised_beta) } else { Continue(()) }
 }
 
