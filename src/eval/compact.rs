@@ -32,19 +32,19 @@ pub type Inputs = ArrayVec<u16, 48>;
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C, align(64))]
-struct Line([i8; Line::LEN]);
+struct CacheLine([i8; CacheLine::LEN]);
 
-impl Line {
+impl CacheLine {
     const LEN: usize = 64;
 }
 
 /// The squared activations of one position.
 #[derive(Default)]
-pub struct Hidden(ArrayVec<Line, { Width::MAX / Line::LEN }>);
+pub struct Hidden(ArrayVec<CacheLine, { Width::MAX / CacheLine::LEN }>);
 
 pub struct CompactNet {
     /// The inputs, the bias and the outputs, each padded with zeroes to whole lines.
-    rows: Vec<Line>,
+    rows: Vec<CacheLine>,
     lines_per_row: usize,
     title: String,
 }
@@ -77,8 +77,8 @@ impl CompactNet {
     pub fn from_file(name: &str, file: &[u8], shape: Shape) -> Result<Self, NetError> {
         let contents = container::open(file, Kind::Network)?;
         let (width, weights) = read_weights(&contents, shape)?;
-        let lines_per_row = width.get().div_ceil(Line::LEN);
-        let mut rows = vec![Line::zeroed(); row_count(shape) * lines_per_row];
+        let lines_per_row = width.get().div_ceil(CacheLine::LEN);
+        let mut rows = vec![CacheLine::zeroed(); row_count(shape) * lines_per_row];
         for (padded, row) in rows.chunks_mut(lines_per_row).zip(weights.chunks(width.get())) {
             bytemuck::cast_slice_mut(padded)[..row.len()].copy_from_slice(row);
         }
@@ -86,7 +86,7 @@ impl CompactNet {
     }
 
     #[inline(always)]
-    fn line(&self, row: u16, line: usize) -> &[i8; Line::LEN] {
+    fn line(&self, row: u16, line: usize) -> &[i8; CacheLine::LEN] {
         &self.rows[usize::from(row) * self.lines_per_row + line].0
     }
 
@@ -94,13 +94,13 @@ impl CompactNet {
     pub fn activate(&self, inputs: &Inputs, Hidden(hidden): &mut Hidden) {
         hidden.clear();
         for line in 0..self.lines_per_row {
-            let mut sums = [0_i16; Line::LEN];
+            let mut sums = [0_i16; CacheLine::LEN];
             for &row in inputs {
                 for (sum, &weight) in sums.iter_mut().zip(self.line(row, line)) {
                     *sum += i16::from(weight);
                 }
             }
-            let mut squares = Line::zeroed();
+            let mut squares = CacheLine::zeroed();
             for (square, sum) in squares.0.iter_mut().zip(sums) {
                 *square = (((sum.clamp(0, INPUT_SCALE) as u16).pow(2) + SQUARE_DIVISOR / 2) / SQUARE_DIVISOR) as i8;
             }
@@ -113,7 +113,7 @@ impl CompactNet {
     pub fn output<S: Simd, const ROWS: usize>(&self, simd: S, hidden: &Hidden, rows: [u16; ROWS]) -> i32 {
         let mut sums = S::Sums::zeroed();
         for (line, &squares) in hidden.0.iter().enumerate() {
-            let mut weights = Line::zeroed();
+            let mut weights = CacheLine::zeroed();
             for row in rows {
                 for (sum, &weight) in weights.0.iter_mut().zip(self.line(row, line)) {
                     *sum += weight;

@@ -28,7 +28,7 @@ impl Ranked {
     }
 
     #[inline(always)]
-    fn score(&mut self, score: i32, logit: i16) {
+    fn set_score(&mut self, score: i32, logit: i16) {
         self.0 |= i64::from(score) << 32 | i64::from(logit as u16) << 16;
     }
 
@@ -56,7 +56,7 @@ pub struct QuietContext<'a> {
 pub fn rank_noisy(moves: &mut [Ranked], position: &Position, histories: &Histories) {
     for ranked in moves {
         let Some(mv) = ranked.get() else { continue };
-        ranked.score(16 * position.material_gain(mv) + histories.noisy(position, mv), 0);
+        ranked.set_score(16 * position.material_gain(mv) + histories.noisy(position, mv), 0);
     }
 }
 
@@ -75,7 +75,7 @@ impl QuietContext<'_> {
             let escape = i32::from(dangers[kind].contains(mv.from())) - i32::from(dangers[kind].contains(mv.to()));
             let checks_safely = (checks[kind] & !self.threats.all).contains(mv.to());
             let tactics = threat_bonus() * escape + check_bonus() * i32::from(checks_safely);
-            ranked.score(self.experience(position, histories, mv, countermove) + tactics, 0);
+            ranked.set_score(self.experience(position, histories, mv, countermove) + tactics, 0);
         }
         0
     }
@@ -101,7 +101,7 @@ impl QuietContext<'_> {
                     let logit = (net.output(simd, &hidden, scene.quiet_outputs(mv)) / (UNIT / LOGIT)) as i16;
                     (highest, total) = (highest.max(logit), total + i32::from(logit));
                     let experience = self.experience(position, histories, mv, countermove);
-                    ranked.score(experience + policy_order_weight() * i32::from(logit), logit);
+                    ranked.set_score(experience + policy_order_weight() * i32::from(logit), logit);
                 }
                 let mean = total / moves.len().max(1) as i32;
                 mean + (i32::from(highest) - mean) * policy_usual_percent() / 100

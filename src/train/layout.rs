@@ -58,7 +58,7 @@ impl Layout {
     }
 
     /// What 1.0 is in a row of the quantised net.
-    pub fn quantum(self, row: usize) -> f32 {
+    pub fn scale(self, row: usize) -> f32 {
         let is_input = row <= self.bias_row();
         f32::from(match self.0 {
             Head::Evaluation if is_input => nnue::INPUT_SCALE,
@@ -73,8 +73,8 @@ impl Layout {
     pub fn clip(self, row: usize) -> f32 {
         match self.0 {
             Head::Evaluation => EVALUATION_CLIP,
-            _ if row <= self.bias_row() => f32::from(i8::MAX) / self.quantum(row),
-            _ => f32::from(compact::MAX_OUTPUT_WEIGHT) / self.quantum(row),
+            _ if row <= self.bias_row() => f32::from(i8::MAX) / self.scale(row),
+            _ => f32::from(compact::MAX_OUTPUT_WEIGHT) / self.scale(row),
         }
     }
 

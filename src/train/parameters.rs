@@ -57,14 +57,14 @@ impl Parameters {
         };
         let mut matrix = Matrix::zeroed(layout.rows(), width);
         for (index, integer) in integers.into_iter().enumerate() {
-            matrix.values_mut()[index] = integer as f32 / layout.quantum(index / width.get());
+            matrix.values_mut()[index] = integer as f32 / layout.scale(index / width.get());
         }
         Ok(Self { layout, matrix })
     }
 
     pub fn to_net_file(&self) -> Vec<u8> {
         let (model, width) = (self.folded(), self.matrix.width());
-        let quantised = |(index, weight): (usize, &f32)| (weight * self.layout.quantum(index / width.get())).round();
+        let quantised = |(index, weight): (usize, &f32)| (weight * self.layout.scale(index / width.get())).round();
         let mut integers = model.values().iter().enumerate().map(quantised);
         if self.layout.0 != Head::Evaluation {
             let payload: Vec<u8> = integers.map(|weight| weight as i8 as u8).collect();
