@@ -18,7 +18,7 @@ use crate::{
 /// Grow a stronger net: self-play, training and a gating match, over and over
 #[derive(Args)]
 #[command(
-    after_help = "Stop or kill it at any moment; the same command carries on. DIR holds best.nnue, generations.csv and elo.svg.\n\n\
+    after_help = "Stop or kill it at any moment; the same command carries on. DIR holds best.nnue, the two guides, generations.csv and elo.svg.\n\n\
     Example:\n  vaquita evolve my-net --hours 8"
 )]
 pub struct Evolve {

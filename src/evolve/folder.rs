@@ -134,8 +134,10 @@ impl Folder {
         let folder = Self { root: root.to_owned(), record: known.unwrap_or(fresh), _lock: lock };
         if let Some(net) = start.filter(|_| is_new) {
             files::write_atomically(&folder.net(0), net)?;
-            files::write_atomically(&folder.guide(Head::Policy, 0), Guides::POLICY_FILE)?;
-            files::write_atomically(&folder.guide(Head::Length, 0), Guides::LENGTH_FILE)?;
+            for (head, file) in [(Head::Policy, Guides::POLICY_FILE), (Head::Length, Guides::LENGTH_FILE)] {
+                files::write_atomically(&folder.guide(head, 0), file)?;
+                folder.publish_guide(head, 0)?;
+            }
         }
         folder.save()?;
         folder.publish()?;

@@ -151,7 +151,9 @@ impl Evolution<'_, '_> {
         if self.cpu_seconds() > self.folder.record.cpu_seconds + SECONDS_BETWEEN_SAVES {
             self.save()?;
         }
-        let (generation, done) = (self.folder.record.current(), self.share_of_time_used());
+        let (record, done) = (&self.folder.record, self.share_of_time_used());
+        let trains_guides = matches!(record.stage, Stage::Policy | Stage::Length);
+        let generation = if trains_guides { record.best() } else { record.current() };
         self.is_stopping |=
             (self.watch)(Event::Working { generation, task, task_done, done }).is_break() || done >= 1.0;
         Ok(if self.is_stopping { Break(()) } else { Continue(()) })
