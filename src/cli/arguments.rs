@@ -8,7 +8,7 @@ use clap::{Args, builder::RangedU64ValueParser};
 use crate::{
     chess::Position,
     engine::Engine,
-    eval::nnue::Network,
+    eval::{Guides, nnue::Network, policy::Policy},
     notation::{epd, excerpt},
     tablebase::{self, Probing},
     uci::{self, Context},
@@ -113,6 +113,22 @@ pub struct NetChoice {
 impl NetChoice {
     pub fn get(&self, context: &Context) -> Result<Arc<Network>> {
         Ok(self.net.as_deref().map_or_else(|| Ok(Arc::clone(&context.network)), Network::load)?)
+    }
+}
+
+#[derive(Args)]
+pub struct PolicyChoice {
+    /// A policy net to use instead of the current or embedded one
+    #[arg(long, value_name = "FILE")]
+    policy: Option<PathBuf>,
+}
+
+impl PolicyChoice {
+    pub fn get(&self, context: &Context) -> Result<Arc<Policy>> {
+        Ok(match &self.policy {
+            Some(path) => Guides::load_policy(Some(path))?,
+            None => Arc::clone(&context.guides.policy),
+        })
     }
 }
 

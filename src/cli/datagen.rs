@@ -10,7 +10,7 @@ use anyhow::{Result, ensure};
 use clap::{Args, value_parser};
 
 use super::{
-    arguments::{self, EvaluationChoice, Switch, TablesChoice},
+    arguments::{self, EvaluationChoice, PolicyChoice, Switch, TablesChoice},
     console::{Progress, say, warn},
     stop::{self, StopRequest},
 };
@@ -78,6 +78,8 @@ struct OpeningOptions {
     /// Draw the opening moves from the policy instead: 1 follows its chances, and more evens them out
     #[arg(long, value_parser = arguments::positive)]
     temperature: Option<f64>,
+    #[command(flatten)]
+    policy: PolicyChoice,
     /// Nodes to check that an opening is balanced; 0 accepts all [default: the node limit]
     #[arg(long, value_parser = arguments::count_or_zero)]
     verify: Option<u64>,
@@ -87,13 +89,14 @@ struct OpeningOptions {
 }
 
 impl OpeningOptions {
-    fn get(&self, usual_verify_nodes: u64) -> Result<Openings> {
+    fn get(&self, context: &Context, usual_verify_nodes: u64) -> Result<Openings> {
+        let policy = self.policy.get(context)?;
         Ok(Openings {
             book: read_book(self.book.as_deref())?,
             second_book: read_book(self.book2.as_deref())?,
             random_plies: self.plies,
             weighted: self.weighted.0,
-            temperature: self.temperature,
+            by_policy: self.temperature.map(|temperature| (policy, temperature)),
             verify_nodes: self.verify.unwrap_or(usual_verify_nodes),
             max_score: self.balance,
             chess960_share: 0.0,
@@ -180,7 +183,8 @@ impl Datagen {
 
     fn settings(&self, context: &Context) -> Result<Settings> {
         let labeller = self.labeller.get(context)?;
-        let openings = self.openings.get(labeller.limits.soft_nodes.or(labeller.limits.nodes).unwrap_or_default())?;
+        let openings =
+            self.openings.get(context, labeller.limits.soft_nodes.or(labeller.limits.nodes).unwrap_or_default())?;
         Ok(Settings {
             labeller,
             games: self.games.or(self.hours.is_none().then_some(DEFAULT_GAMES)),
@@ -210,7 +214,7 @@ pub struct Genfens {
 
 impl Genfens {
     pub fn run(self, context: &Context) -> Result<()> {
-        let openings = self.openings.get(GENFENS_VERIFY_NODES)?;
+        let openings = self.openings.get(context, GENFENS_VERIFY_NODES)?;
         let mut engine = crate::engine::Engine::with(context.evaluation(), Labeller::USUAL_HASH_MB)?;
         let mut random = fastrand::Rng::with_seed(derive_seed(self.seed, 0));
         (0..self.count).try_for_each(|_| {

@@ -6,7 +6,7 @@ use anyhow::Result;
 use clap::Args;
 
 use super::{
-    arguments::{self, NetChoice, PositionChoice},
+    arguments::{self, NetChoice, PolicyChoice, PositionChoice},
     console::{Progress, say},
     stop,
 };
@@ -46,9 +46,8 @@ pub struct Eval {
     position: PositionChoice,
     #[command(flatten)]
     net: NetChoice,
-    /// A policy net to use instead of the current or embedded one
-    #[arg(long, value_name = "FILE")]
-    policy: Option<PathBuf>,
+    #[command(flatten)]
+    policy: PolicyChoice,
     /// A game-length net to use instead of the current or embedded one
     #[arg(long, value_name = "FILE")]
     length: Option<PathBuf>,
@@ -57,8 +56,7 @@ pub struct Eval {
 impl Eval {
     pub fn run(self, context: &Context) -> Result<()> {
         let (position, network) = (self.position.get(context)?, self.net.get(context)?);
-        let Guides { policy, length } = context.guides.clone();
-        let policy = if self.policy.is_some() { Guides::load_policy(self.policy.as_deref())? } else { policy };
+        let (policy, length) = (self.policy.get(context)?, context.guides.length.clone());
         let length = if self.length.is_some() { Guides::load_length(self.length.as_deref())? } else { length };
         let for_white = |score: Score| score.flipped_for(position.side_to_move()).centipawns();
         let classical = for_white(dispatch!(|simd| classical::evaluate(simd, &position, &mut PawnTable::default())));

@@ -23,8 +23,8 @@ pub struct Openings {
     /// After the start. `None` chooses by the start, and lets either side be to move.
     pub random_plies: Option<u32>,
     pub weighted: bool,
-    /// With one, the policy draws the moves. Above 1, its chances are evened out.
-    pub temperature: Option<f64>,
+    /// The policy that draws the moves, and a temperature. Above 1, its chances are evened out.
+    pub by_policy: Option<(Arc<Policy>, f64)>,
     pub chess960_share: f64,
     pub lopsided_share: f64,
     /// For the check that an opening is balanced. Zero accepts all.
@@ -45,7 +45,7 @@ impl Openings {
         second_book: Vec::new(),
         random_plies: None,
         weighted: false,
-        temperature: None,
+        by_policy: None,
         chess960_share: 0.04,
         lopsided_share: 0.04,
         verify_nodes: 0,
@@ -56,8 +56,7 @@ impl Openings {
     pub fn draw_balanced(&self, engine: &mut Engine, random: &mut Rng) -> Result<(Position, u64), DatagenError> {
         let limits = Limits { nodes: Some(self.verify_nodes), ..Limits::default() };
         let mut nodes = 0;
-        let policy = Arc::clone(&engine.guides.policy);
-        for opening in (0..MAX_DRAWS).filter_map(|_| self.draw(&policy, random)) {
+        for opening in (0..MAX_DRAWS).filter_map(|_| self.draw(random)) {
             if self.verify_nodes == 0 || opening.is_lopsided {
                 return Ok((opening.position, nodes));
             }
@@ -71,7 +70,7 @@ impl Openings {
     }
 
     /// `None` when the dice gave a position that cannot be played.
-    fn draw(&self, policy: &Policy, random: &mut Rng) -> Option<Opening> {
+    fn draw(&self, random: &mut Rng) -> Option<Opening> {
         let book = if !self.second_book.is_empty() && random.u8(..3) == 0 { &self.second_book } else { &self.book };
         let (mut position, usual_plies) = if random.f64() < self.chess960_share {
             (Position::chess960([random.u16(..960), random.u16(..960)]), 6)
@@ -84,8 +83,8 @@ impl Openings {
             position = with_odds(&position, random)?;
         }
         for _ in 0..self.random_plies.unwrap_or(usual_plies + random.u32(..2)) {
-            let mv = match self.temperature {
-                Some(temperature) => likely_move(&policy.chances(&position), temperature, random),
+            let mv = match &self.by_policy {
+                Some((policy, temperature)) => likely_move(&policy.chances(&position), *temperature, random),
                 None => self.random_move(&position, random),
             };
             position.play_unchecked(mv?);

@@ -3,7 +3,7 @@
 //! The choice is among the moves that the policy finds plausible, so that the mistakes look natural.
 
 use crate::{
-    chess::Position,
+    chess::{Move, Position},
     eval::policy::Policy,
     search::{Limits, Noise},
 };
@@ -18,7 +18,7 @@ const NODES_AT_LEVEL_ZERO: f64 = 12.0;
 const NODE_GROWTH: f64 = 1.5;
 const NOISE_AT_LEVEL_ZERO: f64 = 1500.0;
 const NOISE_DECAY: f64 = 0.84;
-/// A move is plausible from this share of the likeliest move's chance.
+/// A move is plausible from about this share of the likeliest move's chance.
 const PLAUSIBLE_AT_LEVEL_ZERO: f64 = 0.04;
 const PLAUSIBLE_DECAY: f64 = 0.85;
 
@@ -49,12 +49,19 @@ impl Handicap {
     pub(super) fn restrict(self, limits: &mut Limits, position: &Position, policy: &Policy) {
         let nodes = (NODES_AT_LEVEL_ZERO * NODE_GROWTH.powf(self.level) * limits.lines.max(1) as f64) as u64;
         limits.soft_nodes = Some(limits.soft_nodes.map_or(nodes, |wanted| wanted.min(nodes)));
-        if limits.lines <= 1 && limits.search_moves.is_empty() {
-            let (chances, share) =
-                (policy.chances(position), PLAUSIBLE_AT_LEVEL_ZERO * PLAUSIBLE_DECAY.powf(self.level));
-            let plausible = chances.iter().take_while(|&&(_, chance)| chance >= share * chances[0].1);
-            limits.search_moves = plausible.map(|&(mv, _)| mv).collect();
+        if limits.lines <= 1 && limits.search_moves.is_empty() && limits.mate.is_none() {
+            limits.search_moves = self.plausible_moves(position, policy);
         }
+    }
+
+    /// The highest level leaves no move out, and no level leaves out a mate.
+    fn plausible_moves(self, position: &Position, policy: &Policy) -> Vec<Move> {
+        let highest = (Self::FULL_SKILL - 1) as f64;
+        let share = PLAUSIBLE_AT_LEVEL_ZERO * (PLAUSIBLE_DECAY.powf(self.level) - PLAUSIBLE_DECAY.powf(highest));
+        let chances = policy.chances(position);
+        let plausible =
+            chances.iter().filter(|&&(mv, chance)| chance >= share * chances[0].1 || position.after(mv).is_checkmate());
+        plausible.map(|&(mv, _)| mv).collect()
     }
 
     /// Different for each search, so that games do not repeat.

@@ -20,6 +20,7 @@ fn eval_names_the_likeliest_moves_and_the_moves_left() {
     assert!(
         moves_left("8/8/8/3k4/8/8/8/KQ6 w") < 15 && moves_left("rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w") > 40
     );
+    assert_eq!((moves_left("4k3/8/8/8/8/8/8/4KB2 w"), moves_left("r3k3/8/8/8/8/8/8/R3K3 w - - 100 90")), (0, 0));
     assert!(eval("R6k/8/6K1/8/8/8/8/8 b").contains("Likeliest moves: none\nMoves left: 0"));
 }
 
@@ -50,6 +51,7 @@ fn each_head_is_trained_exported_resumed_and_loaded() {
         );
         assert_ne!(scratch.ok(&format!("eval {head}=wider.nnue")), scratch.ok("eval"));
     }
+    assert_ne!(scratch.ok("genfens 4 temperature=1 policy=policy.nnue"), scratch.ok("genfens 4 temperature=1"));
     scratch.fails("train data=games.bin resume=policy.nnue.f32", "is a policy net, but an evaluation net is needed");
     scratch.ok("data convert games.bin games.txt");
     scratch.ok("data convert games.txt single.bin");
@@ -84,6 +86,8 @@ fn the_weakest_level_varies_but_plays_no_absurd_move() {
     };
     let replies = moves("startpos moves e2e4 e7e5 g1f3 b8c6");
     assert!(replies.len() > 3 && !replies.contains("f1a6") && !replies.contains("e1e2"), "{replies:?}");
+    // The policy gives this mate almost no chance.
+    assert!(moves("fen 8/3Q2pk/p6p/6b1/P3pqP1/1PP5/2K5/8 b - - 2 37").contains("f4c1"));
 }
 
 #[test]
