@@ -31,7 +31,7 @@ fn interpolate(values: [f64; 3], material: i32) -> f64 {
 
 impl WdlModel {
     /// What `vaquita data wdl` printed for the embedded net. `nets/README.md` names the games.
-    pub const FITTED: Self = Self { even_chance: [238.3, 119.2, 79.5], spread: [49.8, 74.8, 81.7] };
+    pub const FITTED: Self = Self { even_chance: [226.2, 130.9, 73.5], spread: [43.4, 76.2, 63.0] };
 
     /// The score that wins every second game.
     pub fn even_chance_at(&self, material: i32) -> f64 {
