@@ -4,8 +4,8 @@ mod analysis;
 mod clients;
 mod commands;
 mod data;
-#[cfg(unix)]
 mod guides;
+#[cfg(unix)]
 mod matches;
 mod options;
 #[cfg(unix)]
