@@ -125,10 +125,7 @@ pub struct PolicyChoice {
 
 impl PolicyChoice {
     pub fn get(&self, context: &Context) -> Result<Arc<Policy>> {
-        Ok(match &self.policy {
-            Some(path) => Guides::load_policy(Some(path))?,
-            None => Arc::clone(&context.guides.policy),
-        })
+        Ok(self.policy.as_deref().map_or_else(|| Ok(Arc::clone(&context.guides.policy)), Guides::load_policy)?)
     }
 }
 

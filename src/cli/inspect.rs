@@ -56,8 +56,8 @@ pub struct Eval {
 impl Eval {
     pub fn run(self, context: &Context) -> Result<()> {
         let (position, network) = (self.position.get(context)?, self.net.get(context)?);
-        let (policy, length) = (self.policy.get(context)?, context.guides.length.clone());
-        let length = if self.length.is_some() { Guides::load_length(self.length.as_deref())? } else { length };
+        let policy = self.policy.get(context)?;
+        let length = self.length.as_deref().map_or_else(|| Ok(context.guides.length.clone()), Guides::load_length)?;
         let for_white = |score: Score| score.flipped_for(position.side_to_move()).centipawns();
         let classical = for_white(dispatch!(|simd| classical::evaluate(simd, &position, &mut PawnTable::default())));
         let neural = check::evaluate_from_scratch(&network, &position);

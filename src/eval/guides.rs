@@ -36,15 +36,11 @@ impl Guides {
         EMBEDDED.clone().in_file(Path::new(Network::EMBEDDED_NAME))
     }
 
-    /// Without a path, the embedded one.
-    pub fn load_policy(path: Option<&Path>) -> Result<Arc<Policy>, FileError> {
-        let Some(path) = path else { return Ok(Self::embedded()?.policy) };
+    pub fn load_policy(path: &Path) -> Result<Arc<Policy>, FileError> {
         Ok(Arc::new(Policy(CompactNet::load(path, policy::SHAPE)?)))
     }
 
-    /// Without a path, the embedded one.
-    pub fn load_length(path: Option<&Path>) -> Result<Arc<Length>, FileError> {
-        let Some(path) = path else { return Ok(Self::embedded()?.length) };
+    pub fn load_length(path: &Path) -> Result<Arc<Length>, FileError> {
         Ok(Arc::new(Length(CompactNet::load(path, length::SHAPE)?)))
     }
 }

@@ -90,11 +90,13 @@ const OPTIONS: &[UciOption] = &[
         Ok(session.set_evaluation(network, session.use_network)?)
     }),
     text("PolicyFile", Network::EMBEDDED_NAME, |session, path| {
-        session.engine.guides.policy = Guides::load_policy(net_path(path))?;
+        let embedded = || Ok(Guides::embedded()?.policy);
+        session.engine.guides.policy = net_path(path).map_or_else(embedded, Guides::load_policy)?;
         Ok(())
     }),
     text("LengthFile", Network::EMBEDDED_NAME, |session, path| {
-        session.engine.guides.length = Guides::load_length(net_path(path))?;
+        let embedded = || Ok(Guides::embedded()?.length);
+        session.engine.guides.length = net_path(path).map_or_else(embedded, Guides::load_length)?;
         Ok(())
     }),
     check("UCI_Chess960", false, |session, enabled| {
