@@ -87,13 +87,19 @@ impl Game {
 }
 
 impl Position {
+    /// The plies until the fifty-move rule applies, unless a capture or a pawn move comes first.
+    #[inline(always)]
+    pub(crate) fn plies_to_spare(&self) -> u16 {
+        100_u16.saturating_sub(self.halfmove_clock())
+    }
+
     /// The draw by repetition, fifty moves or material that holds here, given the keys of the earlier positions.
     ///
     /// The last `foreseen` of those are a search's own choices. One repetition of such a position counts as a draw,
     /// since it could be repeated again.
     #[inline(always)]
     pub(crate) fn draw_by_rule(&self, earlier_keys: &[Key], foreseen: usize) -> Option<Outcome> {
-        if self.halfmove_clock() >= 100 && !self.is_checkmate() {
+        if self.plies_to_spare() == 0 && !self.is_checkmate() {
             Some(Outcome::FiftyMoves)
         } else if self.is_repetition(earlier_keys, foreseen) {
             Some(Outcome::Repetition)

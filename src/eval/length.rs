@@ -7,7 +7,7 @@ use super::{
     nnue::features::{INPUTS as PLACEMENTS, View},
 };
 use crate::{
-    chess::{Color, Piece, PieceKind, Position},
+    chess::{Color, Game, Piece, PieceKind, Position},
     sys::simd::{Simd, dispatch},
 };
 
@@ -56,7 +56,7 @@ impl Length {
     /// The median moves until the rules end the game. `score` is as for [`inputs`], and a mate tells its own length.
     pub fn moves_left(&self, position: &Position, score: Score) -> u32 {
         match score.moves_to_mate() {
-            _ if position.count_moves() == 0 || position.draw_by_rule(&[], 0).is_some() => 0,
+            _ if Game::new(position.clone()).outcome().is_some() => 0,
             Some(moves) => moves.unsigned_abs(),
             None => dispatch!(|simd| self.plies_left(simd, position, score)).div_ceil(2),
         }

@@ -119,7 +119,7 @@ impl Node<'_> {
     /// Near the fifty-move limit, a score from the table may rest on moves that are no longer available.
     #[inline(always)]
     pub fn trusts_table(&self) -> bool {
-        self.position.halfmove_clock() < 90
+        self.position.plies_to_spare() > 10
     }
 
     #[inline(always)]
@@ -220,8 +220,7 @@ impl<'a, S: Simd> Searcher<'a, S> {
         let (entry, slot) = self.table.probe(position.key(), self.ply);
         let mut entry = entry.unwrap_or(Entry::EMPTY);
         // The fifty-move rule may now come before a mate that was found with more moves to spare.
-        let plies_to_spare = 100_usize.saturating_sub(position.halfmove_clock().into());
-        if entry.score.plies_to_mate().is_some_and(|plies| plies > self.ply + plies_to_spare) {
+        if entry.score.plies_to_mate().is_some_and(|plies| plies > self.ply + usize::from(position.plies_to_spare())) {
             entry.bound = None;
         }
         Node {
