@@ -174,14 +174,15 @@ impl<T: Task> Run<'_, '_, T> {
             self.outputs.save(&self.trainer.state)?;
             let _ = (self.watch)(Event::Epoch(epoch, &log));
         }
-        self.appraise(buffer)?;
+        if !self.dataset.validation.is_empty() {
+            self.appraise(buffer)?;
+        }
         Ok(ControlFlow::Continue(()))
     }
 
     fn appraise(&mut self, seen: &[T::Example]) -> Result<(), FileError> {
         let (net, held_out) = (self.trainer.state.parameters.to_net_file(), &self.dataset.validation);
-        let appraisal = self.task.appraise(&net, seen, held_out).in_file(&self.outputs.net)?;
-        if let Some(appraisal) = appraisal.filter(|_| !held_out.is_empty()) {
+        if let Some(appraisal) = self.task.appraise(&net, seen, held_out).in_file(&self.outputs.net)? {
             let _ = (self.watch)(Event::Appraised(appraisal));
         }
         Ok(())
