@@ -39,7 +39,7 @@ impl Noise {
 pub fn material_scale(position: &Position) -> i32 {
     let minors = (position.all(PieceKind::Knight) | position.all(PieceKind::Bishop)).count();
     let material = 3 * minors + 5 * position.all(PieceKind::Rook).count() + 10 * position.all(PieceKind::Queen).count();
-    material_scale_base() + 4 * material
+    material_scale_base() + material_scale_slope() * material
 }
 
 impl<S: Simd> Searcher<'_, S> {

@@ -9,7 +9,8 @@ tunables! {
     aspiration_window = 14, 5..=40;
     aspiration_growth_percent = 46, 15..=100;
 
-    material_scale_base = 760, 500..=1000;
+    material_scale_base = 760, 400..=1000;
+    material_scale_slope = 4, 0..=16;
     pawn_correction_weight = 59, 0..=150;
     piece_correction_weight = 53, 0..=150;
     move_correction_weight = 52, 0..=150;
