@@ -20,26 +20,66 @@ pub fn search(workers: &mut [Worker], job: &Job<'_>, observe: &mut dyn FnMut(Eve
             .collect();
         let mut lines = leader[0].lead(job, observe);
         job.finished.store(true, Relaxed);
-        for other in helpers.into_iter().filter_map(|helper| helper.join().ok()) {
-            // Several lines must be of one depth, so they all come from the leader.
-            if let [best] = &mut lines[..]
-                && is_better(&other, best)
-            {
-                *best = other;
-            }
+        let others: Vec<Line> = helpers.into_iter().filter_map(|helper| helper.join().ok()).collect();
+        // Several lines must be of one depth, so they all come from the leader.
+        if let [best] = &mut lines[..] {
+            *best = elect(best, &others).clone();
         }
         job.control.wait_for_release(job.limits.infinite);
         lines
     })
 }
 
-/// A helper overrules the leader with a faster mate, or with a search that is deeper or as deep and more hopeful.
-fn is_better(other: &Line, best: &Line) -> bool {
-    if other.bound == Bound::Upper || other.depth == 0 {
-        false
-    } else if other.score.is_win() || best.score.is_win() {
-        other.score > best.score
-    } else {
-        other.bound == Bound::Exact && (other.depth, other.score) > (best.depth, best.score)
+/// The fastest mate wins. Otherwise each thread gives its move a vote for every ply of its depth, and a tie goes to the
+/// deeper line, then to the more hopeful, then to the leader's.
+fn elect<'l>(leader: &'l Line, helpers: &'l [Line]) -> &'l Line {
+    let is_reliable = |line: &&Line| match line.bound {
+        Bound::Exact => line.depth > 0,
+        Bound::Lower => line.score.is_win(),
+        Bound::Upper => false,
+    };
+    let voters = || helpers.iter().filter(is_reliable).chain([leader]);
+    let standing = |line: &&Line| {
+        let votes: u32 =
+            voters().filter(|voter| voter.moves.first() == line.moves.first()).map(|voter| voter.depth).sum();
+        (line.score.is_win().then_some(line.score), votes, line.depth, line.score)
+    };
+    voters().max_by_key(standing).unwrap_or(leader)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{chess::Position, eval::Score};
+
+    /// Each thread has the number of its move, a depth, a score and a bound. The first leads.
+    fn winner(threads: &[(usize, u32, Score, Bound)]) -> usize {
+        let moves = Position::default().legal_moves();
+        let line = |&(mv, depth, score, bound): &(usize, _, _, _)| Line {
+            depth,
+            selective_depth: depth,
+            score,
+            bound,
+            moves: [moves[mv]].into_iter().collect(),
+        };
+        let lines: Vec<Line> = threads.iter().map(line).collect();
+        lines.iter().position(|line| std::ptr::eq(line, elect(&lines[0], &lines[1..]))).unwrap()
+    }
+
+    #[test]
+    fn threads_that_agree_outvote_a_deeper_one() {
+        let exact = |mv, depth, score| (mv, depth, Score(score), Bound::Exact);
+        assert_eq!(winner(&[exact(0, 12, 30), exact(1, 10, 20), exact(1, 11, 10)]), 2);
+        assert_eq!(winner(&[exact(0, 12, 30), exact(1, 13, 20)]), 1);
+        assert_eq!(winner(&[exact(0, 12, 30), exact(1, 12, 31)]), 1);
+        assert_eq!(winner(&[exact(0, 12, 30), exact(1, 12, 30)]), 0);
+    }
+
+    #[test]
+    fn a_mate_beats_every_vote_and_a_mere_bound_has_none() {
+        let level = (0, 20, Score::DRAW, Bound::Exact);
+        let mate = |mv, plies, bound| (mv, 5, Score::mate_at(plies), bound);
+        assert_eq!(winner(&[level, level, mate(1, 9, Bound::Exact), mate(2, 7, Bound::Lower)]), 3);
+        assert_eq!(winner(&[level, mate(1, 9, Bound::Upper), (1, 30, Score(50), Bound::Lower)]), 0);
     }
 }
