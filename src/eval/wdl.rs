@@ -31,7 +31,7 @@ fn interpolate(values: [f64; 3], material: i32) -> f64 {
 
 impl WdlModel {
     /// What `vaquita data wdl` printed for the embedded net. `nets/README.md` names the games.
-    pub const FITTED: Self = Self { even_chance: [226.2, 130.9, 73.5], spread: [43.4, 76.2, 63.0] };
+    pub const FITTED: Self = Self { even_chance: [225.7, 139.7, 81.6], spread: [33.6, 80.2, 71.7] };
 
     /// The score that wins every second game.
     pub fn even_chance_at(&self, material: i32) -> f64 {
