@@ -2,6 +2,9 @@
 
 use super::{Bitboard, Color, Key, Move, PieceKind, Position, attacks};
 
+/// The halfmove clock at which the fifty-move rule applies.
+pub const FIFTY_MOVE_PLIES: u16 = 100;
+
 /// Why a game is over.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -90,7 +93,7 @@ impl Position {
     /// The plies until the fifty-move rule applies, unless a capture or a pawn move comes first.
     #[inline(always)]
     pub(crate) fn plies_to_spare(&self) -> u16 {
-        100_u16.saturating_sub(self.halfmove_clock())
+        FIFTY_MOVE_PLIES.saturating_sub(self.halfmove_clock())
     }
 
     /// The draw by repetition, fifty moves or material that holds here, given the keys of the earlier positions.

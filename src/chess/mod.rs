@@ -38,7 +38,7 @@ mod tests;
 mod zobrist;
 
 pub use bitboard::Bitboard;
-pub use game::{Game, IllegalMove, Outcome};
+pub use game::{FIFTY_MOVE_PLIES, Game, IllegalMove, Outcome};
 pub use legality::Threats;
 pub use movegen::{MAX_MOVES, Noisy};
 pub use moves::{Move, MoveKind};

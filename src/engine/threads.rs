@@ -22,7 +22,7 @@ pub fn search(workers: &mut [Worker], job: &Job<'_>, observe: &mut dyn FnMut(Eve
         job.finished.store(true, Relaxed);
         let others: Vec<Line> = helpers.into_iter().filter_map(|helper| helper.join().ok()).collect();
         // Several lines must be of one depth, so they all come from the leader.
-        if let [best] = &mut lines[..] {
+        if let ([best], [_, ..]) = (&mut lines[..], &others[..]) {
             *best = elect(best, &others).clone();
         }
         job.control.wait_for_release(job.limits.infinite);

@@ -7,7 +7,7 @@ use super::{
     tunables::*,
 };
 use crate::{
-    chess::{PieceKind, Position},
+    chess::{FIFTY_MOVE_PLIES, PieceKind, Position},
     eval::{KNOWN_WIN, Score},
     sys::{random::split_mix, simd::Simd},
 };
@@ -58,7 +58,7 @@ impl<S: Simd> Searcher<'_, S> {
             }
         };
         let scale = if self.job.scale_by_material { material_scale(position) } else { 1024 };
-        let progress = 256 - i32::from(position.halfmove_clock().min(100));
+        let progress = 256 - i32::from(position.halfmove_clock().min(FIFTY_MOVE_PLIES));
         let recent = self.recent_moves(0);
         node.raw_eval = Some(raw_eval);
         node.eval = raw_eval;

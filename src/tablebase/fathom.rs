@@ -8,7 +8,7 @@ use std::{
 use fathom_syzygy_sys as ffi;
 
 use super::Wdl;
-use crate::chess::{Color, Move, PieceKind, Position};
+use crate::chess::{Color, FIFTY_MOVE_PLIES, Move, PieceKind, Position};
 
 // The crate has these two masks swapped, and only this one is needed.
 const PROMOTION_MASK: u32 = 0x7_0000;
@@ -62,8 +62,9 @@ pub fn wdl(position: &Position) -> Option<Wdl> {
 pub fn root(position: &Position, halfmove_clock: u16) -> Option<Vec<(Move, Wdl, i32)>> {
     let (_tables, _alone) = (hold_tables_for(position)?, ROOT_PROBE.lock());
     let mut results = [ffi::TB_RESULT_FAILED; MAX_RESULTS];
+    let clock = halfmove_clock.min(FIFTY_MOVE_PLIES).into();
     // SAFETY: as above, with no other root probe running and with room for every move.
-    let best = unsafe { probe!(ffi::tb_probe_root, position, halfmove_clock.min(100).into(), results.as_mut_ptr()) };
+    let best = unsafe { probe!(ffi::tb_probe_root, position, clock, results.as_mut_ptr()) };
     let rate = |mv: Move| {
         let promotion = mv.promotion().map_or(0, |piece| PieceKind::King as u32 - piece as u32);
         let route = (mv.to() as u32) << ffi::TB_RESULT_TO_SHIFT

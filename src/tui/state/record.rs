@@ -4,7 +4,7 @@ use std::{collections::BTreeMap, time::Duration};
 
 use super::{Drawing, ending::Ending};
 use crate::{
-    chess::{Game, Move, Outcome, Position},
+    chess::{FIFTY_MOVE_PLIES, Game, Move, Outcome, Position},
     engine::Score,
 };
 
@@ -91,7 +91,7 @@ impl Record {
 
     /// The game after `ply` moves, with as much of its past as a repetition can reach.
     pub fn game_at(&self, ply: usize) -> Game {
-        let reach = usize::from(self.steps[ply].position.halfmove_clock()).min(100);
+        let reach = usize::from(self.steps[ply].position.halfmove_clock().min(FIFTY_MOVE_PLIES));
         let steps = &self.steps[ply.saturating_sub(reach)..=ply];
         let mut game = Game::new(steps[0].position.clone());
         steps[1..].iter().filter_map(|step| step.mv).for_each(|mv| _ = game.play(mv));
