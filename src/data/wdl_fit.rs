@@ -38,7 +38,7 @@ impl WdlCounts {
     /// The mean of `-ln(chance)` over the results.
     pub fn log_loss(&self, model: &WdlModel) -> f64 {
         let losses = self.0.iter().flat_map(|(&(material, score), results)| {
-            let chances = model.chances(score, material).into_iter();
+            let chances = model.chances(score.0.into(), material).into_iter();
             chances.zip(results).map(|(chance, &count)| -(count as f64) * chance.max(LEAST_CHANCE).ln())
         });
         losses.sum::<f64>() / self.positions() as f64
@@ -79,7 +79,8 @@ mod tests {
     fn the_fit_finds_the_model_that_made_the_results() {
         let truth = WdlModel { even_chance: [400.0, 180.0, 260.0], spread: [70.0, 110.0, 200.0] };
         let cells = (10..=78).step_by(4).flat_map(|material| (-15..=15).map(move |step| (material, Score(40 * step))));
-        let results = |material, score| truth.chances(score, material).map(|chance| (1e6 * chance) as u64);
+        let results =
+            |material, score: Score| truth.chances(score.0.into(), material).map(|chance| (1e6 * chance) as u64);
         let fitted = WdlCounts(cells.map(|cell| (cell, results(cell.0, cell.1))).collect()).fit();
         let values = |model: WdlModel| [model.even_chance, model.spread].concat();
         assert!(

@@ -37,7 +37,9 @@ pub fn for_training(shown: Score, position: &Position) -> Score {
 
 /// The thousandths of games that are won, drawn and lost from a shown score.
 pub fn win_draw_loss(shown: Score, position: &Position) -> [u32; 3] {
-    let chances = WdlModel::FITTED.chances(for_training(shown, position), wdl::material(position));
+    // Not rounded to a `Score`, which would move the even chance away from one pawn.
+    let centipawns = f64::from(shown.0) * even_chance(position) / 100.0;
+    let chances = WdlModel::FITTED.chances(centipawns, wdl::material(position));
     let [win, _, loss] = chances.map(|chance| (1000.0 * chance).round() as u32);
     [win, 1000_u32.saturating_sub(win + loss), loss]
 }

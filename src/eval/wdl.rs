@@ -2,7 +2,6 @@
 
 use std::fmt;
 
-use super::Score;
 use crate::chess::{PieceKind, Position};
 
 /// The material of both sides, in pawns, at which the model has values. Between them it is linear.
@@ -39,10 +38,9 @@ impl WdlModel {
     }
 
     /// Of a win, a draw and a loss.
-    pub fn chances(&self, score: Score, material: i32) -> [f64; 3] {
+    pub fn chances(&self, centipawns: f64, material: i32) -> [f64; 3] {
         let (even_chance, spread) = (self.even_chance_at(material), interpolate(self.spread, material));
-        let [win, loss] =
-            [score, -score].map(|score| 1.0 / (1.0 + ((even_chance - f64::from(score.0)) / spread).exp()));
+        let [win, loss] = [centipawns, -centipawns].map(|lead| 1.0 / (1.0 + ((even_chance - lead) / spread).exp()));
         [win, 1.0 - win - loss, loss]
     }
 }
