@@ -30,7 +30,7 @@ fn interpolate(values: [f64; 3], material: i32) -> f64 {
 
 impl WdlModel {
     /// What `vaquita data wdl` printed for the embedded net. `nets/README.md` names the games.
-    pub const FITTED: Self = Self { even_chance: [225.7, 139.7, 81.6], spread: [33.6, 80.2, 71.7] };
+    pub const FITTED: Self = Self { even_chance: [212.1, 137.3, 88.1], spread: [37.9, 71.3, 71.7] };
 
     /// The score that wins every second game.
     pub fn even_chance_at(&self, material: i32) -> f64 {
