@@ -49,6 +49,16 @@ impl Position {
         Threats { by_pawns, up_to_minors, up_to_rooks, all }
     }
 
+    /// Whether a piece of the side to move is attacked by a cheaper one.
+    #[inline(always)]
+    pub(crate) fn has_piece_in_danger(&self) -> bool {
+        let (dangers, mut endangered) = (self.threats().by_cheaper(), Bitboard::EMPTY);
+        for kind in PieceKind::ALL {
+            endangered |= dangers[kind] & self.pieces(self.side_to_move(), kind);
+        }
+        endangered.any()
+    }
+
     #[inline(always)]
     fn attacks_of(&self, side: Color, kind: PieceKind, occupied: Bitboard) -> Bitboard {
         let mut attacked = Bitboard::EMPTY;

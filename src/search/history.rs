@@ -2,7 +2,7 @@
 
 use bytemuck::Zeroable;
 
-use super::correction::Corrections;
+use super::{correction::Corrections, tunables::*};
 use crate::chess::{Bitboard, Move, Piece, PieceKind, Position, Square};
 
 /// A value that drifts toward `±LIMIT` with each update, more slowly the nearer it is.
@@ -66,6 +66,11 @@ impl Route {
         // The target comes last, so that the moves of one piece share cache lines.
         Self(((position.side_to_move() as u16 * 4 + attacked) * 64 + mv.from() as u16) * 64 + mv.to() as u16)
     }
+
+    #[inline(always)]
+    pub fn has_attacked_end(self) -> bool {
+        !(self.0 / (64 * 64)).is_multiple_of(4)
+    }
 }
 
 #[derive(Zeroable)]
@@ -80,10 +85,18 @@ pub struct Histories {
 }
 
 impl Histories {
+    /// What a route was worth in the last search says less about the next.
+    pub fn fade(&mut self) {
+        for statistic in &mut self.by_route {
+            statistic.0 -= statistic.0 >> 2;
+        }
+    }
+
     #[inline(always)]
     pub fn quiet(&self, route: Route, mv: PieceTo, recent: RecentMoves) -> i32 {
         let following = |age: usize| self.continuations[recent[age].index()][mv.index()].get();
-        self.by_route[usize::from(route.0) % Route::COUNT].get() + following(0) + following(1) + following(2) / 2
+        let by_route = self.by_route[usize::from(route.0) % Route::COUNT].get();
+        by_route * route_history_sixteenths() / 16 + following(0) + following(1) + following(2) / 2
     }
 
     #[inline(always)]

@@ -56,8 +56,9 @@ impl<S: Simd> Searcher<'_, S> {
             self.frame(0).killer = Some(best);
             self.histories.set_countermove(context.recent[0], best);
             self.update_quiet(position, context, best, bonus(depth));
-            for &mv in tried.quiet.iter().filter(|&&mv| mv != best) {
-                self.update_quiet(position, context, mv, penalty(depth));
+            // Later moves were reduced more, so their failure proves less.
+            for (place, &mv) in (0..).zip(tried.quiet.iter().filter(|&&mv| mv != best)) {
+                self.update_quiet(position, context, mv, penalty(depth) * 64 / (64 + place * history_penalty_decay()));
             }
         }
         for &mv in tried.noisy.iter().filter(|&&mv| mv != best) {

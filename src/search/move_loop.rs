@@ -35,6 +35,12 @@ impl Candidate {
     pub fn is_quiet(&self) -> bool {
         self.quiet_route.is_some()
     }
+
+    /// False for most quiet moves, which spares working out their exchange.
+    #[inline(always)]
+    pub fn may_lose_material(&self) -> bool {
+        self.quiet_route.is_none_or(Route::has_attacked_end)
+    }
 }
 
 impl<'a, S: Simd> Searcher<'a, S> {

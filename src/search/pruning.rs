@@ -17,6 +17,7 @@ use crate::{chess::Move, eval::KNOWN_WIN, sys::simd::Simd};
 const MAX_REVERSE_FUTILITY_DEPTH: Depth = 10;
 const MAX_RAZORING_DEPTH: Depth = 4;
 const MIN_NULL_MOVE_DEPTH: Depth = 3;
+const NULL_MOVE_REDUCTION: Depth = 5;
 const MIN_VERIFIED_NULL_MOVE_DEPTH: Depth = 14;
 const MIN_PROBCUT_DEPTH: Depth = 5;
 const PROBCUT_REDUCTION: Depth = 4;
@@ -24,11 +25,11 @@ const MAX_FUTILITY_DEPTH: Depth = 8;
 const MAX_HISTORY_PRUNING_DEPTH: Depth = 5;
 
 #[inline(always)]
-fn reverse_futility_margin(node: &Node<'_>) -> i32 {
+fn reverse_futility_margin(node: &Node<'_>, danger: i32) -> i32 {
     let margin = reverse_futility_per_depth() * node.depth
         - reverse_futility_improving() * i32::from(node.improving)
         - reverse_futility_slip() * i32::from(node.opponent_slipped);
-    margin.max(20) + node.correction.abs() / 2
+    (margin + danger).max(20) + node.correction.abs() / 2
 }
 
 #[inline(always)]
@@ -93,7 +94,8 @@ impl<S: Simd> Searcher<'_, S> {
             return Continue(());
         }
 
-        let depth = node.depth - 4 - node.depth / 3 - ((node.estimate - node.beta) / null_move_eval_divisor()).min(3);
+        let for_lead = ((node.estimate - node.beta) / null_move_eval_divisor()).min(3);
+        let depth = node.depth - NULL_MOVE_REDUCTION - node.depth / 3 - for_lead;
         let score = self.after_null_move(position, |searcher, child| {
             -searcher.search::<ZeroWindowNode>(child, depth, node.window().flipped(), !node.expects_cutoff)
         });
@@ -147,9 +149,12 @@ impl<S: Simd> Searcher<'_, S> {
 /// So far ahead that no reply at this depth will bring it back.
 #[inline(always)]
 fn cut_by_reverse_futility(node: &Node<'_>) -> Phase {
+    let clears = |danger: i32| node.estimate - reverse_futility_margin(node, danger) >= node.beta;
+    // Threats are slow to find, so they are sought only when they decide.
     let is_safe = !node.was_pv
         && node.depth <= MAX_REVERSE_FUTILITY_DEPTH
-        && node.estimate - reverse_futility_margin(node) >= node.beta;
+        && clears(-reverse_futility_danger())
+        && (clears(reverse_futility_danger()) || !node.position.has_piece_in_danger());
     if is_safe { Break(node.estimate.pulled_toward(node.beta, 50)) } else { Continue(()) }
 }
 
@@ -195,5 +200,5 @@ pub fn prunes_move(node: &Node<'_>, candidate: &Candidate, picker: &mut Picker<'
         return true;
     }
     depth <= MAX_HISTORY_PRUNING_DEPTH && candidate.history < -history_pruning_per_depth() * node.depth
-        || !position.exchange_reaches(mv, -quiet_exchange_quadratic() * depth * depth)
+        || candidate.may_lose_material() && !position.exchange_reaches(mv, -quiet_exchange_quadratic() * depth * depth)
 }

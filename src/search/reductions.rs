@@ -40,13 +40,17 @@ impl Node<'_> {
         !K::ROOT && self.depth >= 4 && (K::PV || self.expects_cutoff) && self.entry.best_move.is_none()
     }
 
+    #[inline(always)]
+    fn has_failed_low_before(&self) -> bool {
+        self.entry.bound.is_some() && self.entry.score <= self.alpha
+    }
+
     /// A node that has been on the principal variation is reduced less, unless it has since fallen below alpha.
     #[inline(always)]
     fn former_pv_relief(&self) -> i32 {
-        let was_searched = self.entry.bound.is_some();
         let relief = reduction_former_pv()
-            + reduction_deep_pv() * i32::from(was_searched && self.entry.depth >= self.depth)
-            - reduction_failed_pv() * i32::from(was_searched && self.entry.score <= self.alpha);
+            + reduction_deep_pv() * i32::from(self.entry.bound.is_some() && self.entry.depth >= self.depth)
+            - reduction_failed_pv() * i32::from(self.has_failed_low_before());
         if self.was_pv { relief } else { 0 }
     }
 }
@@ -69,6 +73,8 @@ impl<S: Simd> Searcher<'_, S> {
             + reduction_noisy_table_move() * i32::from(table_move_is_noisy && candidate.is_quiet())
             + reduction_child_cutoffs() * i32::from(self.frame(0).cutoffs > 2)
             + reduction_per_alpha_raise() * node.alpha_raises
+            + reduction_table_fail_low() * i32::from(node.has_failed_low_before())
+            - reduction_per_move() * candidate.number
             - node.former_pv_relief()
             - reduction_check() * i32::from(child.in_check())
             - reduction_killer() * i32::from(self.frame(-1).killer == Some(candidate.mv))

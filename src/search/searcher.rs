@@ -84,6 +84,7 @@ impl<'a, S: Simd> Searcher<'a, S> {
         observer: Option<&'a mut (dyn FnMut(Event<'_>) + 'o)>,
     ) -> Self {
         let Worker { histories, evaluator, variations, keys } = worker;
+        histories[0].fade();
         keys.clear();
         keys.extend(job.game.earlier_keys());
         keys.reserve(MAX_PLY + 1);
