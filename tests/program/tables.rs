@@ -162,7 +162,8 @@ fn the_options_decide_how_the_tables_are_used() {
 #[ignore = "needs the public test data"]
 fn self_play_and_matches_adjudicate_by_the_tables() {
     let scratch = Scratch::new();
-    scratch.write("book.epd", "8/8/8/4k3/8/8/1r6/KBN5 w - - 9 50\n");
+    // White has no check, so only taking the rook at once wins.
+    scratch.write("book.epd", "8/8/7k/8/8/8/1r6/KBN5 w - - 9 50\n");
     let tables = format!("syzygy='{}'", data_path("syzygy/3-4").display());
     let output =
         scratch.ok(&format!("datagen games=1 book=book.epd plies=0 verify=0 dfrc=0 lopsided=0 playout=0 {tables}"));
