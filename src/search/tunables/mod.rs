@@ -94,8 +94,8 @@ tunables! {
     policy_order_weight = 30, 0..=60;
     policy_usual_percent = 60, 0..=120;
 
-    time_moves_base = 8, 4..=30;
-    time_predicted_moves_percent = 33, 0..=80;
+    time_moves_base = 6, 4..=30;
+    time_predicted_moves_percent = 24, 0..=80;
     time_increment_percent = 80, 40..=100;
     time_soft_percent = 72, 40..=120;
     time_hard_percent = 420, 200..=700;
