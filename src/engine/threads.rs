@@ -1,6 +1,6 @@
 //! Lazy SMP: every thread searches the same root, and they help each other through the table.
 
-use std::{sync::atomic::Ordering::Relaxed, thread};
+use std::{collections::HashMap, sync::atomic::Ordering::Relaxed, thread};
 
 use crate::{
     search::{Bound, Event, Job, Line, Worker},
@@ -39,11 +39,12 @@ fn elect<'l>(leader: &'l Line, helpers: &'l [Line]) -> &'l Line {
         Bound::Upper => false,
     };
     let voters = || helpers.iter().filter(is_reliable).chain([leader]);
-    let standing = |line: &&Line| {
-        let votes: u32 =
-            voters().filter(|voter| voter.moves.first() == line.moves.first()).map(|voter| voter.depth).sum();
-        (line.score.is_win().then_some(line.score), votes, line.depth, line.score)
-    };
+    let mut votes = HashMap::<_, u32>::new();
+    for voter in voters() {
+        *votes.entry(voter.moves.first()).or_default() += voter.depth;
+    }
+    let standing =
+        |line: &&Line| (line.score.is_win().then_some(line.score), votes[&line.moves.first()], line.depth, line.score);
     voters().max_by_key(standing).unwrap_or(leader)
 }
 
