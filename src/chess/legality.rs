@@ -124,9 +124,9 @@ impl Position {
         })
     }
 
-    /// For a king that is not in check and a rook that has the right.
+    /// For a king that is not in check and a rook that has the right. Knowing all `threats` saves time.
     #[inline(always)]
-    pub(super) fn can_castle(&self, mv: Move) -> bool {
+    pub(super) fn can_castle(&self, mv: Move, threats: Option<Bitboard>) -> bool {
         let (king, rook) = (mv.from(), mv.to());
         let (king_target, rook_target) = mv.castling_targets();
         // In Chess960 the rook may be all that shields the king's target, so both are lifted.
@@ -134,6 +134,10 @@ impl Position {
         let king_path = attacks::between(king, king_target) | king_target;
         if (others & (king_path | attacks::between(rook, rook_target) | rook_target)).any() {
             return false;
+        }
+        // A rook in the corner shields nothing, so the threats are the same without it.
+        if let Some(threats) = threats.filter(|_| matches!(rook.file(), 0 | 7)) {
+            return (king_path & threats).is_empty();
         }
         for square in king_path {
             if self.is_attacked(square, !self.side_to_move(), others) {
@@ -156,7 +160,7 @@ impl Position {
         match mv.kind() {
             MoveKind::Castling => {
                 let has_right = (self.castling_rooks() & self.side(us)).contains(to);
-                kind == PieceKind::King && has_right && !self.in_check() && self.can_castle(mv)
+                kind == PieceKind::King && has_right && !self.in_check() && self.can_castle(mv, None)
             }
             MoveKind::EnPassant => self.en_passant() == Some(to) && self.en_passant_capturers(to).contains(from),
             MoveKind::Plain | MoveKind::Promotion => {

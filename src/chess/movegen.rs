@@ -189,10 +189,12 @@ impl Position {
         let us = self.side_to_move();
         let king = self.king(us);
         let mut targets = attacks::king(king) & wanted;
+        let threats = match threats {
+            None if S::QUIET && targets.has_several() => Some(self.threats().all),
+            known => known,
+        };
         if let Some(threats) = threats {
             targets &= !threats;
-        } else if S::QUIET && targets.has_several() {
-            targets &= !self.threats().all;
         } else {
             for to in targets {
                 if self.is_attacked(to, !us, self.occupied() ^ king) {
@@ -205,7 +207,7 @@ impl Position {
         if S::QUIET && !self.in_check() {
             for rook in self.castling_rooks() & self.side(us) {
                 let castling = Move::new(king, rook, MoveKind::Castling);
-                if (attacks::between(king, rook) & self.occupied()).is_empty() && self.can_castle(castling) {
+                if (attacks::between(king, rook) & self.occupied()).is_empty() && self.can_castle(castling, threats) {
                     sink.add(castling);
                 }
             }

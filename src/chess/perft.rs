@@ -36,7 +36,9 @@ fn descend(simd: impl Simd, position: &Position, depth: u32) -> u64 {
         || {
             let mut total = 0;
             for &mv in &position.move_list() {
-                let child = position.after(mv);
+                // `after` would copy the child again, and the copy would stall on the writes just made.
+                let mut child = position.clone();
+                child.play_unchecked(mv);
                 total += if depth == 2 { child.count_moves() } else { descend(simd, &child, depth - 1) };
             }
             total
