@@ -25,7 +25,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("vaquita")
     parser.add_argument("--stockfish", default="/usr/games/stockfish")
-    parser.add_argument("--games", type=int, default=200, help="for each match")
+    parser.add_argument("--games", type=int, default=200, help="for each step; an anchor gets three times as many")
     arguments = parser.parse_args()
 
     ratings = [0.0]
@@ -34,12 +34,12 @@ def main() -> None:
         step = gain(arguments.vaquita, upper, opponent, arguments.games) / (upper - lower)
         ratings += [ratings[lower] + step * (level - lower) for level in range(lower + 1, upper + 1)]
 
-    # Games against itself overstate the steps, so the anchors set their size too.
+    # Games against itself overstate the steps, so the anchors set their size too. Their errors tilt the whole scale.
     anchored = []
     for level, elo, depth in ANCHORS:
         opponent = [f"cmd={arguments.stockfish}", f"depth={depth}", "option.UCI_LimitStrength=true"]
         opponent.append(f"option.UCI_Elo={elo}")
-        anchored.append(elo + gain(arguments.vaquita, level, opponent, arguments.games // 2))
+        anchored.append(elo + gain(arguments.vaquita, level, opponent, 3 * arguments.games))
     slope, intercept = statistics.linear_regression([ratings[level] for level, _, _ in ANCHORS], anchored)
     print("RATINGS:", [10 * round((intercept + slope * rating) / 10) for rating in ratings])
 

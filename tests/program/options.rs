@@ -80,7 +80,7 @@ fn a_weaker_setting_loses_to_a_stronger_one_and_varies_its_play() {
     let scratch = Scratch::new();
     for engines in [
         "'option.Skill Level=2' --engine cmd=SELF 'option.Skill Level=12'",
-        "option.UCI_LimitStrength=true option.UCI_Elo=1000 --engine cmd=SELF option.UCI_Elo=1000",
+        "option.UCI_LimitStrength=true option.UCI_Elo=1100 --engine cmd=SELF option.UCI_Elo=1100",
     ] {
         let report =
             scratch.ok(&format!("match --engine cmd=SELF {engines} --each option.Hash=1 --nodes 3000 --games 20"));

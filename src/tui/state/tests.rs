@@ -269,7 +269,7 @@ fn games_end_by_resignation_agreement_and_repetition() {
 #[test]
 fn a_kept_game_resumes_with_its_players_clocks_and_drawings() {
     let mut rig = Rig::idle();
-    let settings = Settings { mode: Mode::Engine, side: Color::Black, elo: Some(900), clock: "40/90+1".parse().ok() };
+    let settings = Settings { mode: Mode::Engine, side: Color::Black, elo: Some(1200), clock: "40/90+1".parse().ok() };
     rig.app.start(settings, Record::new("nrbbkqrn/pppppppp/8/8/8/8/PPPPPPPP/NRBBKQRN w GBgb - 0 1".parse().unwrap()));
     rig.sketch("a1", "b3", Ink::Blue);
     rig.think();
@@ -339,7 +339,7 @@ fn the_menu_sets_side_strength_clock_and_chess960() {
     rig.input(
         [Row::Side, Row::Strength, Row::Clock, Row::From, Row::Start].map(|row| Input::Choose(row, Direction::Right)),
     );
-    let expected = Settings { mode: Mode::Engine, side: Color::Black, elo: Some(1000), clock: "60".parse().ok() };
+    let expected = Settings { mode: Mode::Engine, side: Color::Black, elo: Some(1100), clock: "60".parse().ok() };
     assert!(rig.app.play.settings == expected && rig.app.play.position().needs_chess960());
     assert!(rig.search.unwrap().handicap.is_some());
 }
