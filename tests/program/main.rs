@@ -14,6 +14,7 @@ mod public_data;
 mod real_files;
 #[cfg(target_os = "linux")]
 mod resources;
+mod stored;
 mod support;
 #[cfg(unix)]
 mod survival;

@@ -1,0 +1,174 @@
+//! Files in version 1 of each format, spelt out without the program's own code.
+//!
+//! Users keep such files, so every later build must open them. A new version adds cases here and changes none.
+
+use std::cmp::Ordering;
+
+use crate::support::{Scratch, after};
+
+const WIDTH: usize = 16;
+const NET: u16 = 1;
+const CHECKPOINT: u16 = 2;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Head {
+    Evaluation,
+    Policy,
+    Length,
+}
+
+impl Head {
+    fn inputs(self) -> usize {
+        [768, 3072, 932][self as usize]
+    }
+
+    fn outputs(self) -> usize {
+        [8, 1112, 1][self as usize]
+    }
+
+    fn rows(self) -> usize {
+        self.inputs() + 1 + if self == Self::Evaluation { 2 * self.outputs() + 1 } else { self.outputs() }
+    }
+
+    /// Varied, with outputs so small that training can go on from them.
+    fn weight(self, row: usize, neuron: usize) -> i32 {
+        let hash = (crc32fast::hash(&((row * WIDTH + neuron) as u32).to_le_bytes()) >> 8) as i32;
+        match row.cmp(&self.inputs()) {
+            Ordering::Less => hash % 61 - 30,
+            Ordering::Equal => hash % 41 + 80,
+            Ordering::Greater => hash % 9 - 3,
+        }
+    }
+
+    fn scale(self, row: usize) -> f32 {
+        match (self, row) {
+            (Self::Evaluation, ..=768) => 255.0,
+            (Self::Evaluation, ..=784) => 64.0,
+            (Self::Evaluation, _) => 255.0 * 64.0,
+            _ if row <= self.inputs() => 127.0,
+            _ => 32.0,
+        }
+    }
+
+    fn shared_row(self, row: usize) -> Option<usize> {
+        match (self, row) {
+            (Self::Policy, ..=3071) => Some(row % 768),
+            (Self::Evaluation | Self::Length, ..=767) => Some(row / 64),
+            (Self::Evaluation, 769..=784) => Some(12 + (row - 769) % 2),
+            _ => None,
+        }
+    }
+
+    fn sealed(self, kind: u16, payload: &[u8]) -> Vec<u8> {
+        let fields = [1, kind, self.inputs() as u16, 1, WIDTH as u16, self.outputs() as u16, self as u16, 0];
+        let length = (payload.len() as u32).to_le_bytes();
+        let header = [b"VAQUITA\0", fields.map(u16::to_le_bytes).as_flattened(), &length].concat();
+        [&header, &crc32fast::hash(&[&header, payload].concat()).to_le_bytes()[..], payload].concat()
+    }
+
+    fn net(self) -> Vec<u8> {
+        let row_bytes = |row| {
+            let (count, bytes) = match (self, row) {
+                (Self::Evaluation, ..=784) => (WIDTH, 2),
+                (Self::Evaluation, _) => (self.outputs(), 4),
+                _ => (WIDTH, 1),
+            };
+            (0..count).flat_map(move |neuron| self.weight(row, neuron).to_le_bytes().into_iter().take(bytes))
+        };
+        self.sealed(NET, &(0..self.rows()).flat_map(row_bytes).collect::<Vec<_>>())
+    }
+
+    /// The weights of [`Self::net`], split between own and shared rows, after one epoch.
+    fn checkpoint(self) -> Vec<u8> {
+        let shared = |row: usize| (row % 17) as f32 / 100.0;
+        let own =
+            |row, neuron| self.weight(row, neuron) as f32 / self.scale(row) - self.shared_row(row).map_or(0.0, shared);
+        let mut values: Vec<f32> = (0..self.rows() * WIDTH).map(|index| own(index / WIDTH, index % WIDTH)).collect();
+        values.extend((0..[14, 768, 12][self as usize]).flat_map(|row| [shared(row); WIDTH]));
+        values.resize(3 * values.len(), 0.001);
+        let mut payload: Vec<u8> = values.into_iter().flat_map(f32::to_le_bytes).collect();
+        payload.extend([7, 100, 0, 0, 0].map(u64::to_le_bytes).as_flattened());
+        payload.extend([0.5, 0.25, 0.125].map(f64::to_le_bytes).as_flattened());
+        self.sealed(CHECKPOINT, &payload)
+    }
+}
+
+#[test]
+fn nets_keep_their_meaning() {
+    let scratch = Scratch::new();
+    for head in [Head::Evaluation, Head::Policy, Head::Length] {
+        scratch.write(&format!("{head:?}.nnue"), head.net());
+    }
+    let output = scratch
+        .ok("eval net=Evaluation.nnue policy=Policy.nnue length=Length.nnue '1k4r1/8/8/8/3q4/2N5/5P2/6K1 w - -'");
+
+    // White's view is mirrored, and Black's is only flipped. Six pieces make bucket 1.
+    let white = [5 * 64 + 1, 10, 64 + 21, 384 + 4 * 64 + 28, 384 + 3 * 64 + 57, 384 + 5 * 64 + 62];
+    let black = [5 * 64 + 1, 3 * 64 + 6, 4 * 64 + 35, 384 + 64 + 42, 384 + 53, 384 + 5 * 64 + 62];
+    let weight = |row, neuron| Head::Evaluation.weight(row, neuron);
+    let side = |inputs: [usize; 6], output_row| {
+        let sum = |neuron| weight(768, neuron) + inputs.iter().map(|&row| weight(row, neuron)).sum::<i32>();
+        (0..WIDTH).map(|neuron| sum(neuron).clamp(0, 255).pow(2) * weight(output_row, neuron)).sum::<i32>()
+    };
+    let centipawns = ((side(white, 771) + side(black, 772)) / 255 + weight(785, 1)) * 400 / (255 * 64);
+    assert_eq!(after(&output, "NNUE evaluation:"), format!("{centipawns:+}"));
+    // The guides have too many kinds of input to repeat here, so these are the answers of version 0.1.0.
+    assert!(output.ends_with("Likeliest moves: Kh2 37.2%, Kh1 34.8%, Kf1 28.0%\nMoves left: 2\n"), "{output}");
+}
+
+#[test]
+fn checkpoints_hold_their_nets_and_train_on() {
+    let scratch = Scratch::with_games(10);
+    for (head, name) in [(Head::Evaluation, "eval"), (Head::Policy, "policy"), (Head::Length, "length")] {
+        scratch.write("old.f32", head.checkpoint());
+        scratch.ok(&format!("export old.f32 {name}.nnue"));
+        assert!(scratch.read(&format!("{name}.nnue")) == head.net(), "{name}");
+        scratch.ok(&format!("train head={name} data=games.bin epochs=1 threads=1 resume=old.f32 out=new-{name}.nnue"));
+        assert_eq!(scratch.size(&format!("new-{name}.nnue")), head.net().len() as u64);
+    }
+}
+
+#[test]
+fn an_evolve_folder_opens_at_every_stage() {
+    let scratch = Scratch::with_games(10);
+    let stages = [
+        r#""self_play""#,
+        r#"{"training": {"positions": 800}}"#,
+        r#"{"gating": {"positions": 800, "challenger_nodes": 4000}}"#,
+        r#""policy""#,
+        r#""length""#,
+    ];
+    for (run, stage) in stages.into_iter().enumerate() {
+        let write = |name: &str, contents: &[u8]| {
+            let path = scratch.path(&format!("{run}/{name}"));
+            std::fs::create_dir_all(path.parent().unwrap()).unwrap();
+            std::fs::write(path, contents).unwrap();
+        };
+        let record = format!(
+            r#"{{"format": "vaquita-evolve-1", "from_scratch": true, "seed": 5, "cpu_seconds": 7200.0, "stage": {stage},
+            "generations": [{{"positions": 800, "width": 16, "games": 600, "gain": 40.0, "gain_error": 25.0,
+            "promoted": true, "cpu_hours": 1.5}}]}}"#
+        );
+        write("state.json", record.as_bytes());
+        for generation in ["gen001", "gen002"] {
+            write(&format!("data/{generation}.bin"), &scratch.read("games.bin"));
+            write(&format!("nets/{generation}.nnue"), &Head::Evaluation.net());
+        }
+
+        scratch.ok(&format!("evolve {run} --hours 0.00001 --threads 1"));
+        let read = |name: &str| scratch.read(&format!("{run}/{name}"));
+        assert!(read("best.nnue") == Head::Evaluation.net(), "{stage}");
+        assert!(read("data/gen002.bin").starts_with(&scratch.read("games.bin")), "{stage}");
+        let table = scratch.text(&format!("{run}/generations.csv"));
+        assert_eq!(table.lines().nth(1), Some("1,1.500,800,16,600,40.0,25.0,true,40.0,25.0"), "{stage}");
+    }
+}
+
+#[cfg(feature = "tune")]
+#[test]
+fn a_tuning_run_keeps_its_values() {
+    let scratch = Scratch::new();
+    scratch
+        .write("tune.json", r#"{"format": "vaquita-tune-1", "pairs_played": 4, "values": {"futility_base": 123.0}}"#);
+    assert_eq!(after(&scratch.ok("tune nodes=1000 games=8 params=futility_base"), "futility_base ="), "123");
+}
