@@ -7,7 +7,7 @@ use std::ops::Range;
 use super::judgement::{Slip, Summary, Verdict};
 use crate::{
     chess::Color,
-    notation::pgn::{PgnGame, Ply, Token, TokenKind, tag_pair},
+    notation::pgn::{NO_BREAK_SPACE, PgnGame, Ply, Token, TokenKind, tag_pair},
 };
 
 const TAGS: [&str; 3] = ["VaquitaAnalysis", "VaquitaWhite", "VaquitaBlack"];
@@ -94,7 +94,8 @@ pub fn remove(game: &PgnGame) -> Vec<u8> {
         // Two words must not run together.
         let is_word =
             |byte: Option<&u8>| byte.is_some_and(|byte| !byte.is_ascii_whitespace() && !b"{}()[];".contains(byte));
-        text.extend((is_word(text.last()) && is_word(game.text.get(copied))).then_some(b' '));
+        let is_apart = game.text[copied..].starts_with(NO_BREAK_SPACE);
+        text.extend((is_word(text.last()) && is_word(game.text.get(copied)) && !is_apart).then_some(b' '));
     }
     [&text, &game.text[copied..]].concat()
 }

@@ -96,17 +96,20 @@ pub fn parse(row: &[u8], splitter: &mut Splitter) -> Result<Test, String> {
             .filter(|&moves: &i16| moves != 0)
             .ok_or_else(|| format!("`{}` is no distance to mate", excerpt(text)))
     });
+    let mut points = operations.points();
+    // Without any move among them, they are a remark such as `depth=20`.
+    if points.iter().all(|(text, _)| legal(text).is_err()) {
+        points.clear();
+    }
     let test = Test {
         id: excerpt(&operations.text("id")),
         best: best.into_iter().map(legal).collect::<Result<_, _>>()?,
         avoid: operations.text("am").split_whitespace().map(legal).collect::<Result<_, _>>()?,
         mate: mate.transpose()?.map(i32::from),
-        points: operations
-            .points()
+        points: points
             .into_iter()
-            .map(|(text, points)| Some((legal(&text).ok()?, points)))
-            .collect::<Option<_>>()
-            .unwrap_or_default(),
+            .map(|(text, points)| legal(&text).map(|mv| (mv, points)))
+            .collect::<Result<_, _>>()?,
         position,
     };
     let has_answer = !test.best.is_empty() || !test.avoid.is_empty() || test.mate.is_some() || !test.points.is_empty();

@@ -59,9 +59,9 @@ proptest! {
         line_end in prop::sample::select(vec!["\n", "\r\n", "\r"]),
     ) {
         const HEADS: [&[u8]; 3] = [b"", b"[White \"N\xfcss\"]\n\n", b"[Event \"a \\\"b\\\" {\"]\n[Result \"*\"]\n{start}\n"];
-        const EXTRAS: [&[u8]; 12] = [
+        const EXTRAS: [&[u8]; 14] = [
             b" ", b"\n", b"!? ", b" $1 ", b"$14 ", b" +- ", b"{caf\xe9 (1. d4}", b" { [%eval 0.2] [%clk 0:01:00] } ",
-            b" ; {rest\n", b" (1. a3 {x} (1. b3) 1-0) ", b" {a}\n$2 (1. h3)", b"\n\n",
+            b" ; {rest\n", b" (1. a3 {x} (1. b3) 1-0) ", b" {a}\n$2 (1. h3)", b"\n\n", b" [#] ", b"\xc2\xa0",
         ];
         let (mut text, mut expected) = (b"My games\n\n".to_vec(), Vec::new());
         for (head, choices) in games {

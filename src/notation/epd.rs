@@ -7,6 +7,10 @@ use crate::chess::Position;
 
 const SEPARATORS: [char; 4] = [';', ',', '|', '"'];
 
+fn is_boundary(letter: char) -> bool {
+    letter.is_whitespace() || SEPARATORS.contains(&letter)
+}
+
 /// The position in a row. Operations, comments and other columns are ignored.
 pub fn parse_position(row: &str) -> Result<Position, FenError> {
     split_position(row).map(|(position, _)| position)
@@ -14,7 +18,6 @@ pub fn parse_position(row: &str) -> Result<Position, FenError> {
 
 /// The position in a row, and all that follows it.
 pub fn split_position(row: &str) -> Result<(Position, &str), FenError> {
-    let is_boundary = |letter: char| letter.is_whitespace() || SEPARATORS.contains(&letter);
     let board = row.split(is_boundary).find(|word| looks_like_fen(word));
     let mut rest = &row[board.and_then(|board| row.find(board)).unwrap_or(0)..];
     let mut fields = Vec::new();
@@ -29,7 +32,9 @@ pub fn split_position(row: &str) -> Result<(Position, &str), FenError> {
 
 /// Generous, so that a damaged FEN is reported and not taken for a title.
 pub fn looks_like_fen(text: &str) -> bool {
-    text.matches('/').count() >= 5
+    let words = || text.split(is_boundary).filter(|word| !word.contains("://"));
+    let is_board_and_side = |(word, next): (&str, &str)| word.contains('/') && ["w", "b"].contains(&next);
+    words().flat_map(|word| word.matches('/')).count() >= 5 || words().zip(words().skip(1)).any(is_board_and_side)
 }
 
 /// The rows that should hold a position. Empty rows, `#` comments, and titles above the first position are skipped.

@@ -89,6 +89,26 @@ fn pgn_main_lines_skip_all_that_is_not_a_move() {
 }
 
 #[test]
+fn a_bracket_among_the_moves_never_starts_a_game() {
+    let found = games(b"1. e4 e5 [#] 2. Nf3 [%clk 0:01:00] Nc6\n[White \"A\"]\n1. d4 d5\n[1... Nf6] 2. c4 *");
+    assert_eq!((found.len(), moves_of(&found[0]).as_str()), (2, "e2e4 e7e5 g1f3 b8c6"));
+    assert!(found[1].main_line().err().unwrap().to_string().starts_with("line 4: a `[` stands among the moves"));
+}
+
+#[test]
+fn a_list_of_openings_needs_no_results_and_may_come_from_a_web_page() {
+    let found = games("1.\u{a0}e4\u{a0}e5\n1.d4\n1... d5\n\n1. c4 (\n1. b3)\n1. ... c5".as_bytes());
+    assert_eq!(found.iter().map(moves_of).collect::<Vec<_>>(), ["e2e4 e7e5", "d2d4 d7d5", "c2c4 c7c5"]);
+}
+
+#[test]
+fn a_link_is_no_board_but_a_short_board_is() {
+    let (link, fen) = ("https://example.org/a/b/c/d", "4k3/8/8/8/8/8/4P3/4K3 w - - 3 9");
+    assert_eq!(epd::parse_position(&format!("{link},{fen}")).unwrap().to_string(), fen);
+    assert!(!epd::looks_like_fen(link) && epd::looks_like_fen("7k/8/6K1 w - - bm Ra8;"));
+}
+
+#[test]
 fn names_and_comments_stay_text_in_pgn() {
     let (start, name) = (Position::default(), "a\"] \\ [Result \"1-0");
     let mut writer = PgnWriter::new(&start, &[("White", name), ("Result", "0-1")]);

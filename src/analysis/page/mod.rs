@@ -54,6 +54,7 @@ impl Page {
             .zip(verdicts)
             .map(|(ply, verdict)| describe(verdict, decode(&game.comments_in(ply.tokens.clone()))));
         let plies: Vec<Value> = plies.collect();
+        let start_comment = decode(&game.opening_comments());
         let start_score = verdicts.first().map(|first| first.best.score.flipped_for(line.start.side_to_move()));
         let data = json!({
             "players": [white, black],
@@ -66,6 +67,7 @@ impl Page {
                 "fen": line.start.to_string(),
                 "score": start_score.map(|score| score.to_eval()),
                 "chances": start_score.map_or(50.0, chances).round(),
+                "comment": start_comment,
             },
             "plies": plies,
         });

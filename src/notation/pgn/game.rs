@@ -17,7 +17,7 @@ pub enum TokenKind {
     /// With the line that it stands on. The span takes in a number or glyph that is written as part of the word.
     Move(String, u64),
     MoveNumber,
-    /// `$1`, `!?`, `+-` and the like.
+    /// `$1`, `!?`, `+-`, `[#]` and the like.
     Glyph,
     Comment,
     /// From `;` or `%` to the end of the line.
@@ -72,6 +72,8 @@ pub(super) enum Flaw {
     OpenComment,
     #[error("a variation is not closed")]
     OpenVariation,
+    #[error("a `[` stands among the moves; variations go in `( )` and comments in `{{ }}`")]
+    Bracket,
     #[error("variations are nested more than {MAX_NESTING} deep")]
     TooDeep,
     #[error("the game has more than {MAX_GAME_BYTES} bytes or {MAX_TAGS} tags")]
@@ -134,6 +136,13 @@ impl PgnGame {
     pub fn comments_in(&self, tokens: Range<usize>) -> Vec<u8> {
         let comments = self.outer_tokens(tokens).filter(|(_, token)| token.kind == TokenKind::Comment);
         comments.map(|(_, token)| &self.text[token.span.start + 1..token.span.end - 1]).collect::<Vec<_>>().join(&b' ')
+    }
+
+    /// The same for those before the first move.
+    pub fn opening_comments(&self) -> Vec<u8> {
+        let first_move =
+            self.outer_tokens(0..self.tokens.len()).find(|(_, token)| matches!(token.kind, TokenKind::Move(..)));
+        self.comments_in(0..first_move.map_or(self.tokens.len(), |(index, _)| index))
     }
 
     /// Whether this is only text between games, such as a title.

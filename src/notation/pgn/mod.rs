@@ -5,5 +5,5 @@ mod reader;
 mod writer;
 
 pub use game::{GameError, MainLine, PgnGame, Ply, Token, TokenKind};
-pub use reader::PgnReader;
+pub use reader::{NO_BREAK_SPACE, PgnReader};
 pub use writer::{PgnWriter, tag_pair, today};

@@ -11,6 +11,10 @@ pub const MAX_TAGS: usize = 1000;
 pub const MAX_NESTING: u32 = 1000;
 /// At the start of a line, this starts a game, whatever was left open before it.
 const FIRST_TAG: &[u8] = b"[Event \"";
+/// Moves that are copied from a web page may stand apart by this.
+pub const NO_BREAK_SPACE: &[u8] = "\u{a0}".as_bytes();
+/// How far to look for what a `[` or a `1.` starts.
+const LOOKAHEAD: usize = 256;
 
 #[derive(Debug, thiserror::Error)]
 pub enum PgnError {
@@ -97,10 +101,19 @@ impl<R: BufRead> PgnReader<R> {
     }
 
     fn read_game(&mut self, game: &mut PgnGame) -> io::Result<()> {
-        let (mut nesting, mut variation_line, mut has_movetext) = (0_u32, 0, false);
+        let (mut nesting, mut variation_line, mut has_movetext, mut has_move) = (0_u32, 0, false, false);
         while let Some(byte) = self.peek()?.filter(|_| game.tags.len() <= MAX_TAGS) {
             let (start, line, starts_line) = (self.cursor, self.line, is_line_end(self.previous_byte));
             let kind = match byte {
+                b'[' if let Some(length) = bare_command_length(self.line_ahead()?) => {
+                    (0..length).for_each(|_| self.advance());
+                    TokenKind::Glyph
+                }
+                b'[' if has_movetext && !game.is_stray_text() && !starts_tag(self.line_ahead()?) => {
+                    self.advance();
+                    game.flaw.get_or_insert((line, Flaw::Bracket));
+                    continue;
+                }
                 b'[' if has_movetext || self.starts_game_after_tags(game)? => break,
                 b'1' if starts_line
                     && game.opens_with_move.is_some()
@@ -109,12 +122,18 @@ impl<R: BufRead> PgnReader<R> {
                 {
                     break;
                 }
+                // A list of openings has one a line, and no results.
+                b'1' if starts_line && has_move && nesting == 0 && starts_first_move(self.line_ahead()?) => break,
                 b'[' => {
                     game.tags.push(self.read_tag()?);
                     continue;
                 }
                 _ if byte.is_ascii_whitespace() => {
                     self.advance();
+                    continue;
+                }
+                _ if self.is_ahead(NO_BREAK_SPACE)? => {
+                    NO_BREAK_SPACE.iter().for_each(|_| self.advance());
                     continue;
                 }
                 b'{' => {
@@ -143,7 +162,7 @@ impl<R: BufRead> PgnReader<R> {
                     TokenKind::VariationEnd
                 }
                 _ => {
-                    self.skip_while(|byte| !byte.is_ascii_whitespace() && !b"{()[;".contains(&byte))?;
+                    self.skip_word()?;
                     let word = &self.buffer[start..self.cursor];
                     match result_named(word) {
                         Some(result) if nesting == 0 => {
@@ -157,6 +176,7 @@ impl<R: BufRead> PgnReader<R> {
             };
             game.opens_with_move = game.opens_with_move.or_else(|| opens_game(&kind, &self.buffer[start..self.cursor]));
             has_movetext |= !matches!(kind, TokenKind::LineComment | TokenKind::Glyph);
+            has_move |= nesting == 0 && matches!(kind, TokenKind::Move(..));
             // A broken game is only passed on, so its tokens would be a waste of memory.
             if game.flaw.is_none() {
                 game.tokens.push(Token { kind, span: start..self.cursor });
@@ -210,6 +230,11 @@ impl<R: BufRead> PgnReader<R> {
         Ok(&self.buffer[self.cursor..])
     }
 
+    fn line_ahead(&mut self) -> io::Result<&[u8]> {
+        let ahead = self.ahead(LOOKAHEAD)?;
+        Ok(&ahead[..ahead.iter().take(LOOKAHEAD).take_while(|&&byte| !is_line_end(byte)).count()])
+    }
+
     fn is_ahead(&mut self, text: &[u8]) -> io::Result<bool> {
         Ok(self.ahead(text.len())?.starts_with(text))
     }
@@ -233,6 +258,15 @@ impl<R: BufRead> PgnReader<R> {
         Ok(())
     }
 
+    fn skip_word(&mut self) -> io::Result<()> {
+        while self.peek()?.is_some_and(|byte| !byte.is_ascii_whitespace() && !b"{()[;".contains(&byte))
+            && !self.is_ahead(NO_BREAK_SPACE)?
+        {
+            self.advance();
+        }
+        Ok(())
+    }
+
     fn skip_until_or_next_game(&mut self, is_end: impl Fn(u8) -> bool) -> io::Result<()> {
         while let Some(byte) = self.peek()?
             && !is_end(byte)
@@ -242,6 +276,22 @@ impl<R: BufRead> PgnReader<R> {
         }
         Ok(())
     }
+}
+
+/// Of ChessBase's diagram mark `[#]`, or of a command such as `[%clk 0:05:00]` that has lost its braces.
+fn bare_command_length(line: &[u8]) -> Option<usize> {
+    let is_command = line.starts_with(b"[#]") || line.starts_with(b"[%");
+    is_command.then(|| Some(line.iter().position(|&byte| byte == b']')? + 1))?
+}
+
+/// A name and then a quote follow the bracket.
+fn starts_tag(line: &[u8]) -> bool {
+    line[1..].iter().find(|&&byte| byte.is_ascii_punctuation() && byte != b'_') == Some(&b'"')
+}
+
+/// `1. e4`, but not Black's `1... e5`.
+fn starts_first_move(line: &[u8]) -> bool {
+    line.strip_prefix(b"1.").and_then(|rest| rest.trim_ascii_start().first()).is_some_and(u8::is_ascii_alphabetic)
 }
 
 /// Tells the first word of a game from that of a title. `None` for what is no word.
