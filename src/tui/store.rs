@@ -8,7 +8,7 @@ use std::{
 
 use super::{Mode, Record};
 use crate::{
-    notation::pgn::PgnReader,
+    notation::pgn::{PgnGame, PgnReader},
     sys::{
         append::AppendFile,
         files::{self, FileError, InFile},
@@ -31,6 +31,12 @@ pub fn read_game(path: &Path, number: usize) -> Result<Record, FileError> {
     Err(FileError::new(path, cause))
 }
 
+/// The reader takes any `[word]` for a tag.
+fn is_surely_chess(game: PgnGame) -> bool {
+    ["Event", "White", "FEN"].iter().any(|name| game.tag(name).is_some_and(|value| !value.is_empty()))
+        || game.main_line().is_ok_and(|line| !line.plies.is_empty())
+}
+
 /// Adds a game behind all that the file holds. Returns false if it ends with this very game already.
 pub fn append_game(path: &Path, pgn: &str) -> Result<bool, FileError> {
     let mut file = AppendFile::open(path)?;
@@ -38,7 +44,7 @@ pub fn append_game(path: &Path, pgn: &str) -> Result<bool, FileError> {
         return Err(FileError::new(path, "is compressed, UTF-16 or not text, so a game cannot be added to it"));
     }
     let may_be_foreign = file.length() > 0 && !files::has_extension(path, "pgn");
-    if may_be_foreign && PgnReader::new(file.read_from(0)?).next_game().in_file(path)?.is_none() {
+    if may_be_foreign && !PgnReader::new(file.read_from(0)?).next_game().in_file(path)?.is_some_and(is_surely_chess) {
         return Err(FileError::new(path, "holds something other than PGN games"));
     }
     let mut tail = Vec::new();

@@ -20,6 +20,13 @@ fn the_human_has_the_side_to_move_and_the_result_ends_the_game() {
 }
 
 #[test]
+fn a_typed_position_may_have_moves() {
+    let typed = "fen startpos moves e2e4 c5\nmoves\nfen 7k/8/6K1/8/8/8/8/R7 w - - 0 1 moves a1a7\nmoves";
+    let told = play(&Scratch::new(), "--mode humans", typed);
+    assert!(told.contains("1. e4 c5\n") && told.contains("1. Ra7\n"), "{told}");
+}
+
+#[test]
 fn the_engine_plays_itself_without_any_input() {
     assert!(play(&Scratch::new(), "--mode watch --depth 6 --fen '7k/8/5K2/8/8/8/8/R7 w - -'", "").ends_with("\n1-0\n"));
 }
@@ -43,7 +50,7 @@ fn saving_adds_to_a_file_and_never_spoils_one() {
 #[test]
 fn the_game_to_resume_outlasts_its_analysis() {
     let scratch = Scratch::new();
-    scratch.write("notes.txt", "Buy milk");
+    scratch.write("notes.txt", "[shopping]\nBuy milk");
     assert!(play(&scratch, "--mode humans", "e4\nanalyse\nc5\nsave notes.txt").contains("something other than PGN"));
     assert!(play(&scratch, "--resume", "resign").ends_with("After 1. e4, Black to move.\nBlack resigns.\n1-0\n"));
 }

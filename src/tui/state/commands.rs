@@ -178,9 +178,17 @@ impl App {
     }
 
     fn set_up(&mut self, fen: &str) -> Result<(), String> {
-        let position = epd::parse_position(fen).map_err(|error| format!("`{}`: {error}.", excerpt(fen)))?;
+        let (start, rest) = match fen.strip_prefix("startpos") {
+            Some(rest) => (Position::default(), rest),
+            None => epd::split_position(fen).map_err(|error| format!("`{}`: {error}.", excerpt(fen)))?,
+        };
+        let mut record = Record::new(start);
+        for text in rest.trim_start().strip_prefix("moves").unwrap_or_default().split_whitespace() {
+            record.push(record.last().position.parse_san(text).map_err(|error| format!("{error}."))?);
+        }
+        let position = record.last().position.clone();
         match &mut self.screen {
-            Screen::Board => self.play_on(self.mode_without_puzzles(), Record::new(position)),
+            Screen::Board => self.play_on(self.mode_without_puzzles(), record),
             Screen::Menu(menu) => menu.start_from(position),
             Screen::Editor(editor) => editor.setup = position.to_setup(),
         }

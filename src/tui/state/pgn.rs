@@ -9,15 +9,14 @@ use crate::{
 };
 
 /// The writer makes these from the game itself.
-const DERIVED_TAGS: [&str; 6] = ["Result", "FEN", "SetUp", "Variant", "PlyCount", "Termination"];
+const DERIVED_TAGS: [&str; 5] = ["Result", "FEN", "SetUp", "Variant", "PlyCount"];
 
 impl Record {
     /// The main line with its comments, up to any null move.
     pub fn from_pgn(game: &PgnGame) -> Result<Self, GameError> {
         let main_line = game.main_line()?;
         let mut record = Self::new(main_line.start.clone());
-        let first_move = main_line.plies.first().map_or(game.tokens.len(), |ply| ply.tokens.start);
-        record.steps[0].read_comment(&game.comments_in(0..first_move));
+        record.steps[0].read_comment(&game.opening_comments());
         for (mv, ply) in main_line.real_moves() {
             record.push(mv).read_comment(&game.comments_in(ply.tokens.clone()));
         }
@@ -25,6 +24,7 @@ impl Record {
         let is_own = |name: &str| is_word(name) && !DERIVED_TAGS.iter().any(|tag| tag.eq_ignore_ascii_case(name));
         let tags = game.tags.iter().filter(|tag| is_own(&tag.name));
         record.tags = tags.map(|tag| (tag.name.clone(), String::from_utf8_lossy(&tag.value).into_owned())).collect();
+        record.tags.entry("Date".to_owned()).or_insert_with(|| "????.??.??".to_owned());
         let declared = GameResult::from_pgn(game.result()).filter(|_| record.last().outcome.is_none());
         record.declared = declared.map(Ending::Recorded);
         Ok(record)
@@ -33,6 +33,8 @@ impl Record {
     pub fn to_pgn(&self) -> String {
         let result = self.ending().map_or("*", Ending::result);
         let tags = self.tags.iter().map(|(name, value)| (name.as_str(), value.as_str()));
+        let ends_as_opened = matches!(self.declared, Some(Ending::Recorded(_)));
+        let tags = tags.filter(|(name, _)| ends_as_opened || !name.eq_ignore_ascii_case("Termination"));
         let mut writer = PgnWriter::new(&self.steps[0].position, &Vec::from_iter(tags.chain([("Result", result)])));
         for step in &self.steps {
             match step.mv {

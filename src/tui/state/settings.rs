@@ -54,7 +54,7 @@ impl Settings {
         if !self.mode.is_game() {
             return;
         }
-        tags.retain(|name, _| !["WhiteElo", "BlackElo"].contains(&name.as_str()));
+        tags.retain(|name, _| !name.starts_with("White") && !name.starts_with("Black"));
         tags.insert("TimeControl".to_owned(), self.clock.map_or("-".to_owned(), |clock| clock.to_string()));
         for side in Color::BOTH {
             let (name, kind) = if self.is_engine(side) { (Engine::NAME, "program") } else { ("Human", "human") };

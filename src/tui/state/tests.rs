@@ -295,6 +295,11 @@ fn an_opened_game_keeps_its_tags_and_comments() {
     let text = record.to_pgn();
     assert!(text.contains("[White \"A \\\"b\\\"\"]") && text.contains("[ECO \"C20\"]"), "{text}");
     assert!(text.contains("{First} 1. e4 {[%csl Ga1] a [%eval 0.2] [%cal bad] b} *"), "{text}");
+
+    let mut record = read_pgn("[Termination \"Time forfeit\"]\n\n1. e4 1-0");
+    assert!(record.to_pgn().contains("[Date \"????.??.??\"]") && record.to_pgn().contains("Time forfeit"));
+    record.push(record.last().position.parse_san("e5").unwrap());
+    assert!(!record.to_pgn().contains("Termination"));
 }
 
 #[test]
