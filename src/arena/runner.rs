@@ -63,6 +63,14 @@ impl Match {
         }
     }
 
+    /// The games after which a deterministic engine repeats itself; `None` if a clock makes every game differ.
+    pub fn distinct_games(&self) -> Option<u64> {
+        self.contestants
+            .iter()
+            .all(|contestant| contestant.pace.time.is_none())
+            .then_some(2 * self.openings.len() as u64)
+    }
+
     pub(super) fn opening(&self, game: u64) -> &Opening {
         &self.openings[(game / 2 % self.openings.len() as u64) as usize]
     }

@@ -80,8 +80,10 @@ impl Analyse {
     }
 
     fn page_path(&self, input: &Path) -> Result<Option<PathBuf>> {
-        let beside = || self.out.as_deref().unwrap_or(input).with_extension("html");
-        let Some(path) = self.html.clone().map(|path| path.unwrap_or_else(beside)) else { return Ok(None) };
+        let Some(given) = self.html.clone() else { return Ok(None) };
+        let games = self.out.as_deref().into_iter().chain([input]).find(|&path| path != "-");
+        let path = given.or(games.map(|path| path.with_extension("html")));
+        let path = path.ok_or_else(|| anyhow!("--html needs the name of the page, since no other file is named"))?;
         ensure!(
             !files::has_extension(&path, "pgn"),
             "--html needs the name of the page, but was given {}",
@@ -125,8 +127,8 @@ impl Analyse {
 
         if let Some((file, out)) = file.zip(out) {
             let spares_input = !ending.is_clean() && files::require_distinct(out, &[input]).is_err();
-            let path = if spares_input { out.with_added_extension("partial") } else { out.to_owned() };
-            file.commit_as(&path)?;
+            let path =
+                if spares_input { file.commit_beside("partial")? } else { file.commit().map(|()| out.to_owned())? };
             say(format_args!("Wrote {games} analysed games to {}", path.display()))?;
         }
         if let Some((page, path)) = page.zip(page_path) {

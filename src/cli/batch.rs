@@ -19,7 +19,10 @@ use crate::{
     engine::Limits,
     notation::excerpt,
     remote::EngineSpec,
-    sys::input::{self, STANDARD_INPUT, Text},
+    sys::{
+        files::STANDARD_INPUT,
+        input::{self, Text},
+    },
     uci::Context,
 };
 

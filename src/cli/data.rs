@@ -9,11 +9,15 @@ use super::{
     arguments::Switch,
     console::{Progress, say, warn_of_torn},
     datagen::LabellerOptions,
+    stop::StopRequest,
 };
 use crate::{
     data::{Conversion, Format, GameRecord, Games, Stats, WdlCounts},
     datagen,
-    eval::wdl::{KNOTS, WdlModel},
+    eval::{
+        container,
+        wdl::{KNOTS, WdlModel},
+    },
     sys::files::{self, FileError},
     uci::Context,
 };
@@ -122,11 +126,27 @@ impl Transfer {
     fn get(self) -> Result<(Vec<PathBuf>, PathBuf)> {
         let mut inputs = self.inputs.get()?;
         if let Some(out) = self.out {
+            ensure!(
+                !container::is_ours(&files::first_bytes(&out)?),
+                "{}: holds a net, which would be lost",
+                out.display()
+            );
             return Ok((inputs, out));
         }
         let out = inputs.pop().filter(|_| !inputs.is_empty()).context("name the file to write, with --out")?;
         // After `merge *.bin` the last file is an input too.
         ensure!(!out.exists(), "{} exists; to replace it, name it with --out", out.display());
+        Ok((inputs, out))
+    }
+
+    fn get_for_viriformat(self) -> Result<(Vec<PathBuf>, PathBuf)> {
+        let (inputs, out) = self.get()?;
+        let is_named_as_text = matches!(format(None, &out), Format::Text | Format::Pgn);
+        ensure!(
+            !is_named_as_text,
+            "{}: this command writes viriformat; `data convert` makes text or PGN",
+            out.display()
+        );
         Ok((inputs, out))
     }
 }
@@ -138,33 +158,26 @@ impl Data {
             Self::Wdl(inputs) => fit_wdl(&inputs.get()?),
             Self::Verify(inputs) => inputs.get()?.chunks(1).try_for_each(verify),
             Self::Merge(files) => {
-                let (inputs, out) = files.get()?;
-                convert(
-                    &Conversion { from: Format::Viri, to: Format::Viri, keep_all: true, unscale: None },
-                    &inputs,
-                    &out,
-                )
+                let conversion = Conversion { to: Format::Viri, keep_all: true, unscale: None };
+                convert(context, &conversion, Some(FormatName::Viriformat), files.get_for_viriformat()?)
             }
             Self::Convert(Convert { files, from, to, all, unscale }) => {
                 let (inputs, out) = files.get()?;
-                let (from, to) = (format(from, &inputs[0]), format(to, &out));
-                convert(
-                    &Conversion { from, to, keep_all: all.0, unscale: unscale.map(|switch| switch.0) },
-                    &inputs,
-                    &out,
-                )
+                let conversion =
+                    Conversion { to: format(to, &out), keep_all: all.0, unscale: unscale.map(|switch| switch.0) };
+                convert(context, &conversion, from, (inputs, out))
             }
             Self::Relabel { files, labeller } => {
-                let (inputs, out) = files.get()?;
+                let (inputs, out) = files.get_for_viriformat()?;
                 files::require_distinct(&out, &inputs)?;
                 let labeller = labeller.get(context)?;
                 // Damage must show now, and not after hours of searching.
                 ensure!(survey(Games::tolerant(&inputs)?, |_| {})? > 0, "the input holds no game");
-                let progress = Progress::new();
-                let positions =
-                    datagen::relabel(&labeller, &mut Games::tolerant(&inputs)?, &out, &context.control, |done| {
-                        progress.show(done, "")
-                    })?;
+                let (stop, progress) = (StopRequest::listen(context), Progress::new());
+                let positions = datagen::relabel(&labeller, &mut Games::tolerant(&inputs)?, &out, |done| {
+                    progress.show(done, "");
+                    stop.flow()
+                })?;
                 progress.say(format_args!("Wrote {positions} positions to {}", out.display()));
                 Ok(())
             }
@@ -213,9 +226,18 @@ fn verify(path: &[PathBuf]) -> Result<()> {
     }
 }
 
-fn convert(conversion: &Conversion, inputs: &[PathBuf], out: &Path) -> Result<()> {
-    let progress = Progress::new();
-    let converted = conversion.run(inputs, out, |done| progress.show(done, ""))?;
+fn convert(
+    context: &Context,
+    conversion: &Conversion,
+    from: Option<FormatName>,
+    (inputs, out): (Vec<PathBuf>, PathBuf),
+) -> Result<()> {
+    let (stop, progress) = (StopRequest::listen(context), Progress::new());
+    let watch = |done| {
+        progress.show(done, "");
+        stop.flow()
+    };
+    let converted = conversion.run(&inputs, |path| format(from, path), &out, watch)?;
     drop(progress);
     converted.torn_files.iter().for_each(warn_of_torn);
     if converted.skipped > 0 {

@@ -7,7 +7,7 @@ use clap::Args;
 
 use super::{
     arguments::{self, Switch},
-    console::{Progress, say},
+    console::{Progress, say, warn},
     stop::StopRequest,
 };
 use crate::{
@@ -60,7 +60,7 @@ pub struct Evolve {
 impl Evolve {
     pub fn run(self, context: &Context) -> Result<()> {
         let threads = self.threads.unwrap_or_else(arguments::all_cores);
-        let settings = Settings {
+        let mut settings = Settings {
             folder: self.folder.or(self.dir).unwrap_or_default(),
             start: self.net,
             cpu_seconds: self.hours * 3600.0 * threads.min(arguments::all_cores()) as f64,
@@ -72,6 +72,9 @@ impl Evolve {
             data: self.data,
             seed: self.seed.unwrap_or_else(|| fastrand::u64(..)),
         };
+        if let Some(net) = settings.start.take_if(|_| evolve::has_begun(&settings.folder)) {
+            warn(format_args!("note: the folder carries on from its own nets, so {} is not read", net.display()));
+        }
         let (stop, progress) = (StopRequest::listen(context), Progress::new());
         let mut announced = None;
         let best = evolve::run(&settings, &mut |event| {

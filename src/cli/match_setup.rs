@@ -115,6 +115,9 @@ impl Conditions {
 
     fn read_openings(&self) -> Result<Vec<Opening>> {
         let mut openings = self.openings.as_deref().map_or_else(book::built_in, book::read)?;
+        if let Some(index) = openings.iter().position(|opening| opening.end().legal_moves().is_empty()) {
+            bail!("{}: opening {} ends in mate or stalemate", self.book_name(), index + 1);
+        }
         if let Some(seed) = self.seed {
             fastrand::Rng::with_seed(seed).shuffle(&mut openings);
         }

@@ -33,7 +33,7 @@ pub struct PlayMatch {
     /// The same keys, for both engines
     #[arg(long, num_args = 1.., value_name = "KEY=VALUE")]
     each: Vec<String>,
-    /// Games in total, an even number [default: 100, or until the SPRT ends]
+    /// Games in total, an even number [default: 100, or until the SPRT ends; without a clock, no more than two for each opening]
     #[arg(long, value_parser = arguments::count)]
     games: Option<u64>,
     #[command(flatten)]
@@ -69,10 +69,22 @@ impl PlayMatch {
                 first.name, first.pace, second.name, second.pace
             ));
         }
+        if let Some(distinct) = rules.distinct_games().filter(|&distinct| distinct < rules.games) {
+            warn(format_args!(
+                "note: the book lasts for {distinct} games. Without a clock most engines then repeat them, which makes the errors and the SPRT wrong"
+            ));
+        }
         if let Some(Some(path)) = &self.json {
             files::require_distinct(path, &self.pgn.iter().chain(&self.conditions.openings).collect::<Vec<_>>())?;
+            let old = files::first_bytes(path)?;
+            ensure!(
+                old.is_empty() || old.starts_with(b"{\""),
+                "{}: holds something other than a result, which would be lost",
+                path.display()
+            );
             Replacement::begin(path)?;
         }
+        self.pgn.iter().try_for_each(|path| files::require_distinct(path, self.conditions.openings.as_slice()))?;
         let (mut journal, mut standings) =
             self.pgn.as_deref().map(|path| Journal::open(path, &rules)).transpose()?.unzip();
         let standings = standings.get_or_insert_default();
@@ -125,8 +137,12 @@ impl PlayMatch {
         let [first, second] = &self.engines.0[..] else { bail!("give --engine exactly twice") };
         let games = self.games.unwrap_or(if sprt.is_some() { DEFAULT_SPRT_GAMES } else { DEFAULT_GAMES });
         ensure!(games.is_multiple_of(2), "--games must be even, because each opening is played with both colours");
-        self.conditions
-            .build([match_setup::contestant(&self.each, first)?, match_setup::contestant(&self.each, second)?], games)
+        let contestants = [match_setup::contestant(&self.each, first)?, match_setup::contestant(&self.each, second)?];
+        let mut rules = self.conditions.build(contestants, games)?;
+        if self.games.is_none() {
+            rules.games = rules.distinct_games().map_or(games, |distinct| distinct.min(games));
+        }
+        Ok(rules)
     }
 
     fn publish(&self, report: &Report<'_>) -> Result<()> {

@@ -66,7 +66,8 @@ impl PuzzleChoice {
             .or(self.max_rating)
             .map(|_| self.min_rating.unwrap_or(0)..=self.max_rating.unwrap_or(u32::MAX));
         ensure!(ratings.as_ref().is_none_or(|range| !range.is_empty()), "--min-rating is above --max-rating");
-        Ok(Filter { ratings, themes: self.theme, max_puzzles: self.max.unwrap_or(u64::MAX) })
+        let themes = self.theme.iter().flat_map(|list| list.split_whitespace()).map(str::to_owned).collect();
+        Ok(Filter { ratings, themes, max_puzzles: self.max.unwrap_or(u64::MAX) })
     }
 }
 
@@ -88,7 +89,7 @@ impl Puzzles {
     pub fn run(self, context: &Context) -> Result<()> {
         let filter = self.choice.get()?;
         let wanted = if filter.ratings.is_some() || !filter.themes.is_empty() {
-            "puzzle that passes the filters"
+            "puzzle that passes the filters, which read the columns Rating and Themes"
         } else {
             "usable puzzle; expected CSV with a FEN and Moves"
         };

@@ -6,17 +6,17 @@ use super::{DatagenError, Labeller};
 use crate::{
     chess::Game,
     data::{GameRecord, Games},
-    engine::{Control, Engine, Limits},
+    engine::{Engine, Limits},
     sys::{crew, files::Replacement},
 };
 
-/// Writes the games in their order, and returns the number of positions. `progress` gets the share done.
+/// Writes the games in their order, and returns the number of positions. `watch` gets the share done, and may
+/// call the work off.
 pub fn relabel(
     labeller: &Labeller,
     games: &mut Games<'_>,
     out: &Path,
-    control: &Control,
-    mut progress: impl FnMut(f64),
+    mut watch: impl FnMut(f64) -> ControlFlow<()>,
 ) -> Result<u64, DatagenError> {
     let mut output = Replacement::begin(out)?;
     let new_worker = || {
@@ -31,8 +31,7 @@ pub fn relabel(
     crew::run_in_order(labeller.threads, games, new_worker, |(game, done)| {
         output.write(&game.encode())?;
         positions += game.moves.len() as u64;
-        progress(done);
-        if control.is_stopped() { Err(DatagenError::Stopped) } else { Ok(ControlFlow::Continue(())) }
+        if watch(done).is_break() { Err(DatagenError::Stopped) } else { Ok(ControlFlow::Continue(())) }
     })?;
     output.commit()?;
     Ok(positions)

@@ -30,7 +30,7 @@ impl Head {
         ["eval", "policy", "length"][self as usize]
     }
 
-    fn describe(self) -> &'static str {
+    pub fn describe(self) -> &'static str {
         ["an evaluation net", "a policy net", "a game-length net"][self as usize]
     }
 
@@ -104,6 +104,17 @@ pub fn seal(kind: Kind, shape: Shape, payload: &[u8]) -> Vec<u8> {
     file.extend(checksum(&file, payload).to_le_bytes());
     file.extend(payload);
     file
+}
+
+/// Whether a file that starts so is a net or a checkpoint, sound or not.
+pub fn is_ours(start: &[u8]) -> bool {
+    start.starts_with(MAGIC)
+}
+
+/// The same, for one kind and head.
+pub fn is_of(start: &[u8], kind: Kind, head: Head) -> bool {
+    let has = |offset: usize, field: u16| start.get(offset..offset + 2) == Some(&field.to_le_bytes());
+    is_ours(start) && has(10, kind as u16) && has(20, head as u16)
 }
 
 pub fn open(file: &[u8], expected: Kind) -> Result<Contents<'_>, ContainerError> {

@@ -23,6 +23,7 @@ use crate::{
 };
 
 const RECORD: &str = "state.json";
+const DATA: &str = "data";
 const LOCK: &str = "evolve.lock";
 
 /// Writing this is what makes a step count. Everything else is either made before it or can be made again from it.
@@ -108,6 +109,11 @@ impl Record {
     }
 }
 
+/// Whether a run has begun in this folder, which then has its own first net.
+pub fn has_begun(root: &Path) -> bool {
+    root.join(RECORD).exists()
+}
+
 pub struct Folder {
     root: PathBuf,
     pub record: Record,
@@ -117,13 +123,17 @@ pub struct Folder {
 impl Folder {
     /// A new folder starts from `start`, or from the classical evaluation without one. An old one ignores it.
     pub fn open(root: &Path, start: Option<&[u8]>, seed: u64) -> Result<Self, FileError> {
-        let is_ours = root.join(RECORD).exists() || root.join(LOCK).exists();
+        let is_ours = has_begun(root) || root.join(LOCK).exists();
         if root.is_file() || !is_ours && fs::read_dir(root).is_ok_and(|mut entries| entries.next().is_some()) {
             return Err(FileError::new(root, "is not empty, and is not an evolve folder"));
         }
         let lock = AppendFile::open(&root.join(LOCK))?;
         let known = Record::read(&root.join(RECORD))?;
         let is_new = known.is_none();
+        if is_new && root.join(DATA).exists() {
+            let cause = format!("has games but no {RECORD}; start a new folder, with --net and --data from this one");
+            return Err(FileError::new(root, cause));
+        }
         let fresh = Record {
             from_scratch: start.is_none(),
             seed,
@@ -145,7 +155,7 @@ impl Folder {
     }
 
     pub fn data(&self, generation: usize) -> PathBuf {
-        self.root.join("data").join(format!("gen{generation:03}.bin"))
+        self.root.join(DATA).join(format!("gen{generation:03}.bin"))
     }
 
     pub fn net(&self, generation: usize) -> PathBuf {

@@ -12,8 +12,8 @@ use std::{
 };
 
 use cpu_time::ProcessTime;
-pub use folder::Generation;
 use folder::{Folder, Stage};
+pub use folder::{Generation, has_begun};
 pub use recipe::FIRST_POSITIONS;
 
 use crate::{

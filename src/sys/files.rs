@@ -6,6 +6,10 @@ use std::{
     path::{Path, PathBuf},
 };
 
+use same_file::Handle;
+
+pub const STANDARD_INPUT: &str = "-";
+
 /// A failed file operation, with the file's name.
 #[derive(Debug, thiserror::Error)]
 #[error("{}: {cause}", path.display())]
@@ -54,6 +58,15 @@ pub fn read_bounded(path: &Path, limit: u64) -> Result<Vec<u8>, FileError> {
     Ok(bytes)
 }
 
+/// Enough of an output's first bytes to tell what it holds now, and none if it does not exist.
+pub fn first_bytes(path: &Path) -> Result<Vec<u8>, FileError> {
+    let mut bytes = Vec::new();
+    if path.is_file() {
+        File::open(path).and_then(|file| file.take(64).read_to_end(&mut bytes)).in_file(path)?;
+    }
+    Ok(bytes)
+}
+
 /// Creates the folder that `path` lies in, and returns it.
 pub fn create_folder_of(path: &Path) -> io::Result<&Path> {
     let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
@@ -63,17 +76,26 @@ pub fn create_folder_of(path: &Path) -> io::Result<&Path> {
 
 /// Keeps output away from folders and devices.
 pub fn require_regular_or_missing(path: &Path) -> Result<(), FileError> {
-    if path.exists() && !path.is_file() { Err(FileError::new(path, "is not a regular file")) } else { Ok(()) }
+    let cannot_be_file = path == STANDARD_INPUT || path.to_string_lossy().ends_with(std::path::is_separator);
+    if cannot_be_file || path.exists() && !path.is_file() {
+        Err(FileError::new(path, "is not a regular file"))
+    } else {
+        Ok(())
+    }
 }
 
 /// Keeps an output from replacing what it is made from.
 pub fn require_distinct(output: &Path, inputs: &[impl AsRef<Path>]) -> Result<(), FileError> {
     let resolve = |path: &Path| path.canonicalize().or_else(|_| std::path::absolute(path)).ok();
-    let is_input = inputs.iter().any(|input| resolve(input.as_ref()) == resolve(output));
+    let is_redirected =
+        || output.is_file() && Handle::stdin().ok().zip(Handle::from_path(output).ok()).is_some_and(|(a, b)| a == b);
+    let is_output =
+        |input: &Path| if input == STANDARD_INPUT { is_redirected() } else { resolve(input) == resolve(output) };
+    let is_input = inputs.iter().any(|input| is_output(input.as_ref()));
     if is_input { Err(FileError::new(output, "is also an input, and would be lost")) } else { Ok(()) }
 }
 
-/// A file that takes the place of `path` only once it is complete.
+/// A file that takes the place of `path` only once it is complete. A link is followed, and permissions stay.
 pub struct Replacement {
     draft: BufWriter<tempfile::NamedTempFile>,
     path: PathBuf,
@@ -82,11 +104,18 @@ pub struct Replacement {
 impl Replacement {
     pub fn begin(path: &Path) -> Result<Self, FileError> {
         require_regular_or_missing(path)?;
+        let path = &if path.is_symlink() { path.canonicalize().in_file(path)? } else { path.to_owned() };
         let builder = &mut tempfile::Builder::new();
+        // A kill leaves the draft behind, so its name says what it is.
+        builder.prefix("vaquita-draft-");
         // A temporary file is private by default, but the finished one should follow the umask.
         #[cfg(unix)]
         builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
         let draft = create_folder_of(path).and_then(|folder| builder.tempfile_in(folder)).in_file(path)?;
+        if let Ok(old) = path.metadata() {
+            // Some file systems have no permissions to set.
+            let _ = draft.as_file().set_permissions(old.permissions());
+        }
         Ok(Self { draft: BufWriter::with_capacity(1 << 16, draft), path: path.to_owned() })
     }
 
@@ -94,13 +123,15 @@ impl Replacement {
         self.draft.write_all(bytes).in_file(&self.path)
     }
 
-    pub fn commit(self) -> Result<(), FileError> {
+    /// Spares the old file by adding an extension to the new one's name, which it returns.
+    pub fn commit_beside(mut self, extension: &str) -> Result<PathBuf, FileError> {
+        self.path.add_extension(extension);
         let path = self.path.clone();
-        self.commit_as(&path)
+        self.commit().map(|()| path)
     }
 
-    /// Takes the place of another file of the same folder instead.
-    pub fn commit_as(self, path: &Path) -> Result<(), FileError> {
+    pub fn commit(self) -> Result<(), FileError> {
+        let path = &self.path;
         let draft = self.draft.into_inner().map_err(io::IntoInnerError::into_error).in_file(path)?;
         draft.as_file().sync_all().in_file(path)?;
         draft.persist(path).map(drop).map_err(|failure| failure.error).in_file(path)

@@ -6,10 +6,11 @@ use std::{
     path::Path,
 };
 
-use super::files::{self, FileError, InFile};
+use super::files::{self, FileError, InFile, STANDARD_INPUT};
 
-pub const STANDARD_INPUT: &str = "-";
-const ZSTD_MAGIC: [u8; 4] = [0x28, 0xb5, 0x2f, 0xfd];
+/// Of a frame, and of the index with which `pzstd` starts.
+const ZSTD_MAGICS: [[u8; 4]; 2] = [[0x28, 0xb5, 0x2f, 0xfd], [0x50, 0x2a, 0x4d, 0x18]];
+const GZIP_MAGIC: [u8; 2] = [0x1f, 0x8b];
 
 pub type Text = Box<dyn BufRead + Send>;
 
@@ -29,7 +30,12 @@ pub fn open(path: &Path) -> Result<(Text, Gauge), FileError> {
             None => Box::new(io::stdin()),
         };
         let mut raw = BufReader::new(raw);
-        let is_compressed = raw.fill_buf()?.starts_with(&ZSTD_MAGIC) || files::has_extension(path, "zst");
+        let start = raw.fill_buf()?;
+        if start.starts_with(&GZIP_MAGIC) {
+            return Err(io::Error::other("is compressed with gzip; unpack it first"));
+        }
+        let is_compressed =
+            ZSTD_MAGICS.iter().any(|magic| start.starts_with(magic)) || files::has_extension(path, "zst");
         let bytes: Box<dyn Read + Send> =
             if is_compressed { Box::new(zstd::Decoder::with_buffer(raw)?) } else { Box::new(raw) };
         let size = file.as_ref().map(File::metadata).transpose()?.map_or(0, |metadata| metadata.len());

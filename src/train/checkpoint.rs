@@ -50,6 +50,11 @@ impl Checkpoint {
         Self { parameters, optimiser, cursor: Cursor { plan, ..Cursor::default() }, finished_epochs: Vec::new() }
     }
 
+    /// Whether this is a run with that plan, which has not finished.
+    pub fn is_midway(&self, plan: u64, epochs: u64) -> bool {
+        self.cursor.plan == plan && (self.finished_epochs.len() as u64) < epochs
+    }
+
     pub fn width(&self) -> Width {
         self.parameters.matrix.width()
     }

@@ -83,15 +83,14 @@ pub fn title(net: &Path) -> Result<String, FileError> {
 
 /// Writes the net of a checkpoint: the same bytes that training wrote beside it.
 pub fn export(checkpoint: &Path, net: &Path) -> Result<(), FileError> {
-    outputs::require_replaceable(net, &[checkpoint])?;
-    files::write_atomically(net, &checkpoint::Checkpoint::read(checkpoint)?.parameters.to_net_file())
+    let parameters = checkpoint::Checkpoint::read(checkpoint)?.parameters;
+    outputs::require_replaceable(net, parameters.layout.0)?;
+    files::write_atomically(net, &parameters.to_net_file())
 }
 
 /// Writes the net of a `quantised.bin` from bullet.
 pub fn export_from_bullet(quantised: &Path, net: &Path) -> Result<(), FileError> {
-    outputs::require_replaceable(net, &[quantised])?;
-    files::write_atomically(
-        net,
-        &import::from_bullet(&files::read_bounded(quantised, MAX_FILE_BYTES)?).in_file(quantised)?,
-    )
+    let file = import::from_bullet(&files::read_bounded(quantised, MAX_FILE_BYTES)?).in_file(quantised)?;
+    outputs::require_replaceable(net, Head::Evaluation)?;
+    files::write_atomically(net, &file)
 }

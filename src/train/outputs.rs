@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::checkpoint::{Checkpoint, EpochLog};
 use crate::{
-    data::Reader,
+    eval::container::{self, Head, Kind},
     plot::{self, Series},
     sys::files::{self, FileError, InFile, Replacement},
 };
@@ -22,11 +22,21 @@ impl Outputs {
         Self { net: net.to_owned(), checkpoint: with("f32"), log: with("csv"), plot: with("svg") }
     }
 
-    /// Fails now if saving would fail later, or would replace one of the `inputs`.
-    pub fn check(&self, inputs: &[PathBuf]) -> Result<(), FileError> {
+    /// Fails now if saving would fail later, or would replace one of the `inputs` or a file of another kind.
+    pub fn check(&self, head: Head, inputs: &[PathBuf]) -> Result<(), FileError> {
         for path in [&self.net, &self.checkpoint, &self.log, &self.plot] {
-            require_replaceable(path, inputs)?;
+            files::require_distinct(path, inputs)?;
             Replacement::begin(path)?;
+        }
+        require_replaceable(&self.net, head)
+    }
+
+    /// Fails if a run that starts now would replace the progress of an interrupted one with the same plan.
+    pub fn spare_unfinished_run(&self, plan: u64, epochs: u64) -> Result<(), FileError> {
+        if Checkpoint::read(&self.checkpoint).is_ok_and(|old| old.is_midway(plan, epochs)) {
+            let cause =
+                format!("holds this run, unfinished; carry on with resume={}, or delete it", self.checkpoint.display());
+            return Err(FileError::new(&self.checkpoint, cause));
         }
         Ok(())
     }
@@ -41,12 +51,13 @@ impl Outputs {
     }
 }
 
-/// A slip in `out` must cost neither an input nor any other file of self-play.
-pub fn require_replaceable(path: &Path, inputs: &[impl AsRef<Path>]) -> Result<(), FileError> {
-    files::require_distinct(path, inputs)?;
-    let holds_games =
-        path.is_file() && Reader::open(path).is_ok_and(|mut reader| matches!(reader.next_game(), Ok(Some(_))));
-    if holds_games { Err(FileError::new(path, "holds training games, which a net would replace")) } else { Ok(()) }
+/// A slip in `out` must cost nothing but an earlier net of the same head.
+pub fn require_replaceable(net: &Path, head: Head) -> Result<(), FileError> {
+    let old = files::first_bytes(net)?;
+    if old.is_empty() || container::is_of(&old, Kind::Network, head) {
+        return Ok(());
+    }
+    Err(FileError::new(net, format!("holds something other than {}, which would be lost", head.describe())))
 }
 
 fn log(epochs: &[EpochLog]) -> String {

@@ -62,20 +62,17 @@ fn run_task<T: Task>(task: T, settings: &Settings, watch: &mut Watch<'_>) -> Res
     if dataset.examples() == 0 {
         return Err(TrainError::NoPositions(settings.head));
     }
-    outputs.check(&settings.data)?;
+    outputs.check(settings.head, &settings.data)?;
+    let state = first_state(settings, &dataset, width, resumed);
+    if state.cursor.step == 0 {
+        outputs.spare_unfinished_run(state.cursor.plan, settings.epochs)?;
+    }
 
     let capacity = (settings.buffer_megabytes << 20) / size_of::<T::Example>();
     let buffer_len = dataset.examples().min(capacity + dataset.largest_run());
     let mut buffer = LargeSlice::zeroed(buffer_len).map_err(TrainError::Memory)?;
-    let mut run = Run {
-        trainer: Trainer::new(first_state(settings, &dataset, width, resumed), task, settings.threads),
-        task,
-        settings,
-        dataset,
-        capacity,
-        outputs,
-        watch,
-    };
+    let mut run =
+        Run { trainer: Trainer::new(state, task, settings.threads), task, settings, dataset, capacity, outputs, watch };
     pool.install(|| run.train(&mut buffer))
 }
 
@@ -114,11 +111,7 @@ fn first_state(
     let plan = facts.into_iter().fold(settings.seed, derive_seed);
     let mut random = fastrand::Rng::with_seed(settings.seed);
     match resumed {
-        Some(checkpoint)
-            if checkpoint.cursor.plan == plan && (checkpoint.finished_epochs.len() as u64) < settings.epochs =>
-        {
-            checkpoint
-        }
+        Some(checkpoint) if checkpoint.is_midway(plan, settings.epochs) => checkpoint,
         Some(checkpoint) => Checkpoint::starting_from(checkpoint.parameters.widened(width, &mut random), plan),
         None => Checkpoint::starting_from(Parameters::random(Layout(settings.head), width, &mut random), plan),
     }

@@ -203,15 +203,16 @@ fn training_learns_and_the_quantised_net_is_close_to_the_float_net() {
 fn an_interrupted_run_resumes_exactly() {
     let folder = tempfile::tempdir().unwrap();
     let usual = settings(folder.path(), 700);
-    resumes_exactly(Settings { head: Head::Policy, epochs: 2, ..usual.clone() });
-    resumes_exactly(Settings { head: Head::Length, batch: 50, ..usual.clone() });
+    let of = |head: Head| Settings { head, out: folder.path().join(head.name()), ..usual.clone() };
+    resumes_exactly(Settings { epochs: 2, ..of(Head::Policy) });
+    resumes_exactly(Settings { batch: 50, ..of(Head::Length) });
     resumes_exactly(usual);
 }
 
 fn resumes_exactly(whole: Settings) {
     assert!(run(&whole, &mut |_| Continue(())).unwrap().is_continue());
 
-    let mut pieces = Settings { out: whole.out.with_file_name("pieces.nnue"), ..whole.clone() };
+    let mut pieces = Settings { out: whole.out.with_extension("pieces"), ..whole.clone() };
     let (mut batches, mut interruptions) = (0, 0);
     let mut stop_often = |event: Event<'_>| {
         batches += u32::from(matches!(event, Event::Batch { .. }));

@@ -2,7 +2,7 @@
 
 use std::{fs::File, process::Output};
 
-use crate::support::{Scratch, Uci, after, succeeded};
+use crate::support::{Scratch, Uci, after, failed, succeeded};
 
 pub const GAME: &str = "[Event \"A\"]\n[White \"Anna\"]\n[Black \"Ben\"]\n[Result \"1-0\"]\n\n\
     1. e4 e5 2. Bc4 {mine} Nc6 3. Qh5 Nf6 (3... g6) 4. Qxf7# 1-0\n\n";
@@ -56,12 +56,39 @@ fn input_may_be_compressed_or_piped() {
         scratch.write("packed.zst", zstd::encode_all(contents.as_bytes(), 3).unwrap());
         let expected = scratch.ok(&format!("{command} plain --nodes 3000"));
         assert_eq!(scratch.ok(&format!("{command} packed.zst --nodes 3000")), expected);
-        for (name, argument) in [("plain", "-"), ("packed.zst", "")] {
+        scratch.write("indexed.zst", [&b"\x50\x2a\x4d\x18\x04\0\0\0size"[..], &scratch.read("packed.zst")].concat());
+        for (name, argument) in [("plain", "-"), ("packed.zst", ""), ("indexed.zst", "")] {
             let mut piped = scratch.command(&format!("{command} {argument} --nodes 3000"));
             assert_eq!(succeeded(piped.stdin(File::open(scratch.path(name)).unwrap()).output().unwrap()), expected);
         }
         assert!(Uci::start().exchange(command).contains("ERROR name the file"));
     }
+}
+
+#[test]
+fn a_redirected_input_is_spared_as_a_named_one_is() {
+    let games = format!("{GAME}1. e4 e4 *");
+    let (scratch, redirect) = (with("in.pgn", &games), |scratch: &Scratch, arguments, name| {
+        scratch.command(arguments).stdin(File::open(scratch.path(name)).unwrap()).output().unwrap()
+    });
+    scratch.write("in.csv", PUZZLES);
+    partly_broken(&redirect(&scratch, "analyse --out in.pgn --nodes 100", "in.pgn"));
+    failed(&redirect(&scratch, "puzzles --failures in.csv", "in.csv"), "also an input");
+    failed(&redirect(&scratch, "analyse --html", "in.pgn"), "needs the name of the page");
+    assert!(scratch.text("in.pgn") == games && scratch.text("in.csv") == PUZZLES && scratch.size("in.pgn.partial") > 0);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_replaced_file_keeps_its_links_and_permissions() {
+    use std::os::unix::fs::{PermissionsExt, symlink};
+
+    let scratch = with("private.pgn", GAME);
+    std::fs::set_permissions(scratch.path("private.pgn"), PermissionsExt::from_mode(0o600)).unwrap();
+    symlink("private.pgn", scratch.path("link.pgn")).unwrap();
+    scratch.ok("analyse link.pgn --out link.pgn --nodes 100");
+    assert!(scratch.path("link.pgn").is_symlink() && scratch.text("private.pgn").contains("[%eval"));
+    assert_eq!(scratch.path("private.pgn").metadata().unwrap().permissions().mode() & 0o777, 0o600);
 }
 
 #[test]
@@ -100,6 +127,9 @@ fn a_file_with_nothing_usable_is_an_error_and_replaces_nothing() {
         }
         scratch.fails(&format!("{command} puzzles.csv --engine ./missing"), "cannot start");
     }
+    scratch.write("games.gz", b"\x1f\x8b\x08");
+    scratch.fails("analyse games.gz", "gzip");
+    scratch.fails("puzzles puzzles.csv --failures -", "not a regular file");
     scratch.fails("puzzles puzzles.csv --theme nothing", "passes the filters");
     scratch.fails("puzzles puzzles.csv --failures puzzles.csv", "also an input");
     scratch.fails("analyse old --html old", "also an input");
@@ -129,7 +159,7 @@ fn puzzles_are_scored_filtered_and_their_failures_kept_as_text() {
         ("missed.csv", [1, 0]),
         ("in.csv --engine SELF", [4, 3]),
         ("in.csv --min-rating 1000 --max-rating 1500", [2, 2]),
-        ("in.csv --theme MATEIN2,quietMove", [2, 1]),
+        ("in.csv --theme 'MATEIN2, quietMove'", [2, 1]),
         ("in.csv --max 1", [1, 1]),
     ] {
         let report: serde_json::Value =
@@ -159,6 +189,10 @@ fn a_suite_scores_each_kind_of_answer() {
     assert!(report.ends_with("Points 4 of 10 (40.0%)\nSolved 3 of 6 (50.0%)\n"), "{report}");
     assert!(scratch.ok("suite missed.epd --nodes 20000 --json").starts_with("{\"total\":3,\"solved\":0,"));
     scratch.write("bad.epd", format!("{SUITE}7k/8/6K1/8/8/8/8/R7 w - - bm Qa8;\n7k/8/6K1/8/8/8/8/R7 w - -\n"));
+    scratch.write("points.epd", format!("{SUITE}7k/8/6K1/8/8/8/8/R7 w - - bm Ra8; c0 \"Ra8=10, Rb9=3\";\n"));
+    assert!(
+        partly_broken(&scratch.command("suite points.epd --nodes 100").output().unwrap()).contains("line 7: `Rb9`")
+    );
     let warnings = partly_broken(&scratch.command("suite bad.epd --nodes 100").output().unwrap());
     assert!(
         warnings.contains("line 7: `Qa8` is not") && warnings.contains("line 8: the position has no `bm`"),

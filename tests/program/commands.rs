@@ -53,6 +53,11 @@ fn bad_input_is_one_line_and_damages_nothing() {
     scratch.write("short.txt", "hi");
     scratch.write("empty.bin", "");
     scratch.write("bad.epd", "4k3/8/8/8/8/8/8/4K3 w - -\n\n4k3/8/8/8/8/8/8/4K2 w - -\n");
+    scratch.write("over.pgn", "1. f3 e5 2. g4 Qh4# 0-1");
+    scratch.write("book.pgn", "1. e4 e5 *");
+    scratch.ok("train data=games.bin hidden=16 epochs=1 out=net.nnue");
+    let trained = || ["net.nnue", "net.nnue.f32"].map(|name| scratch.read(name));
+    let net = trained();
     for (arguments, cause) in [
         ("fly", "unrecognized subcommand 'fly'"),
         ("bench 0", "0"),
@@ -74,15 +79,25 @@ fn bad_input_is_one_line_and_damages_nothing() {
         ("train data=games.bin lambda=2", "0 to 1"),
         ("train data=games.bin out=games.bin", "also an input"),
         ("train data=games.bin out=notes.txt/net.nnue", "notes.txt"),
-        ("train data=games.bin lr=1000 decay=1 batch=8 out=notes.txt", "diverged"),
-        ("train data=copy.bin out=games.bin", "holds training games"),
+        ("train data=games.bin lr=1000 decay=1 batch=8 out=net.nnue", "diverged"),
+        ("train data=copy.bin out=games.bin", "games.bin: holds something other than an evaluation net"),
+        ("train data=games.bin out=notes.txt", "would be lost"),
+        ("train data=games.bin head=policy out=net.nnue", "other than a policy net"),
+        ("train data=games.bin out=folder/", "not a regular file"),
+        ("export net.nnue.f32 net.nnue.f32", "would be lost"),
+        ("data relabel games.bin --eval net.nnue --out net.nnue", "holds a net"),
+        ("data merge games.bin --out all.pgn", "writes viriformat"),
+        ("data convert games.bin notes.txt --out all.bin", "notes.txt: holds no position"),
+        ("match --engine cmd=SELF --engine cmd=SELF --nodes 1 --json net.nnue", "other than a result"),
+        ("match --engine cmd=SELF --engine cmd=SELF --nodes 1 --openings book.pgn --pgn book.pgn", "also an input"),
+        ("match --engine cmd=SELF --engine cmd=SELF --nodes 1 --openings over.pgn", "opening 1 ends in mate"),
         ("export notes.txt out.nnue", "not a Vaquita net"),
         ("'train data=missing.bin' quit", "missing.bin"),
         ("'bnech 3'", "no command"),
         ("match --engine cmd=SELF --engine cmd=SELF --nodes 1 --pgn a.pgn --json a.pgn", "would be lost"),
         ("export --from bullet games.bin notes.txt", "from bullet"),
         ("data merge games.bin notes.txt", "name it with --out"),
-        ("data merge games.bin short.txt --out notes.txt", "short.txt"),
+        ("data merge games.bin short.txt --out copy.bin", "short.txt"),
         ("data wdl empty.bin", "no position"),
         ("data convert bad.epd --out games.bin", "line 1"),
         ("data convert notes.txt --from bullet --out games.bin", "at byte 0"),
@@ -98,6 +113,7 @@ fn bad_input_is_one_line_and_damages_nothing() {
     ] {
         scratch.fails(arguments, cause);
     }
+    assert!(trained() == net && scratch.read("copy.bin") == games);
     assert!(
         scratch.read("games.bin") == games && scratch.text("notes.txt") == notes && scratch.text("short.txt") == "hi"
     );

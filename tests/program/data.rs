@@ -100,6 +100,22 @@ fn pgn_scores_are_read_as_match_runners_write_them() {
 }
 
 #[test]
+fn each_input_has_its_own_format_and_a_torn_pgn_game_is_left_out() {
+    let scratch = Scratch::with_games(2);
+    let count = |inputs: &str| {
+        after(&scratch.ok(&format!("data convert {inputs} --out out.bin")), "Wrote").parse::<u32>().unwrap()
+    };
+    scratch.ok("data convert games.bin games.pgn");
+    scratch.ok("data convert games.bin games.txt");
+    assert_eq!(count("games.pgn games.txt games.bin"), 2 * count("games.bin") + count("games.txt"));
+
+    scratch.write("torn.pgn", [scratch.read("games.pgn"), scratch.read("games.pgn")[..600].to_vec()].concat());
+    assert_eq!(count("torn.pgn"), count("games.bin"));
+    let warnings = scratch.command("data convert torn.pgn torn.bin").output().unwrap().stderr;
+    assert!(String::from_utf8_lossy(&warnings).contains("ends inside the game that starts at line"));
+}
+
+#[test]
 fn text_data_survives_a_spreadsheet() {
     let (scratch, fen) = (Scratch::new(), "4k3/8/8/8/8/8/4P3/4K3 w - - 3 9");
     scratch

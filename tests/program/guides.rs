@@ -42,14 +42,14 @@ fn each_head_is_trained_exported_resumed_and_loaded() {
         let train = format!("train head={head} data=games.bin hidden=16 epochs=1 batch=256 lr=0.01");
         let output = scratch.ok(&format!("{train} out={head}.nnue"));
         assert!(output.contains(report), "{output}");
-        scratch.ok(&format!("export {head}.nnue.f32 copy.nnue"));
-        assert!(scratch.read("copy.nnue") == scratch.read(&format!("{head}.nnue")));
+        scratch.ok(&format!("export {head}.nnue.f32 {head}-copy.nnue"));
+        assert!(scratch.read(&format!("{head}-copy.nnue")) == scratch.read(&format!("{head}.nnue")));
         assert!(
             scratch
-                .ok(&format!("{} resume=copy.nnue out=wider.nnue", train.replace("=16", "=32")))
+                .ok(&format!("{} resume={head}-copy.nnue out={head}-wider.nnue", train.replace("=16", "=32")))
                 .contains("width 32")
         );
-        assert_ne!(scratch.ok(&format!("eval {head}=wider.nnue")), scratch.ok("eval"));
+        assert_ne!(scratch.ok(&format!("eval {head}={head}-wider.nnue")), scratch.ok("eval"));
     }
     assert_ne!(scratch.ok("genfens 4 temperature=1 policy=policy.nnue"), scratch.ok("genfens 4 temperature=1"));
     scratch.fails("train data=games.bin resume=policy.nnue.f32", "is a policy net, but an evaluation net is needed");

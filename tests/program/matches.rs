@@ -53,6 +53,16 @@ fn an_sprt_ends_the_match() {
 }
 
 #[test]
+fn without_a_clock_the_book_is_repeated_only_on_request_and_with_a_note() {
+    let scratch = Scratch::new();
+    scratch.write("book.pgn", "1. e4 e5\n1. d4 d5\n");
+    let play = "match --engine cmd=SELF --engine cmd=SELF --each option.Hash=1 --depth 1 --openings book.pgn --sprt";
+    assert_eq!(after(&scratch.ok(play), "Games:"), "4");
+    let output = scratch.command(&format!("{play} --games 6")).output().unwrap();
+    assert!(String::from_utf8_lossy(&output.stderr).contains("the book lasts for 4 games"), "{output:?}");
+}
+
+#[test]
 fn engines_that_crash_hang_flag_or_cheat_forfeit_and_are_restarted() {
     for (on_go, limit, verdict) in [
         ("exit 1", "--nodes 100", "crashed"),

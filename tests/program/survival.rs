@@ -86,6 +86,7 @@ fn train_ends_with_the_same_net_whatever_happens_to_it() {
     let (before, mut running) = (scratch.read("a.nnue.f32"), scratch.spawn(&resume));
     wait_until(|| scratch.read("a.nnue.f32") != before);
     assert_eq!(interrupt(&mut running).code(), Some(1));
+    scratch.fails(&format!("{TRAIN} out=a.nnue"), "carry on with resume=a.nnue.f32");
     assert!(scratch.ok(&resume).contains("Continuing the run"));
     assert!(
         scratch.read("a.nnue") == scratch.read("whole.nnue")
@@ -165,6 +166,18 @@ fn evolve_starts_from_the_embedded_net() {
     scratch.ok("evolve run --hours 0.0001");
     assert_eq!(after(&scratch.ok("eval net=run/best.nnue"), "checksum"), after(&scratch.ok("eval"), "checksum"));
     scratch.fails("evolve run --from-scratch", "started from a net");
+    scratch.ok("evolve run --net since-deleted.nnue --hours 0.00001");
+    std::fs::remove_file(scratch.path("run/state.json")).unwrap();
+    scratch.fails("evolve run", "has games but no state.json");
+}
+
+#[test]
+fn ctrl_c_leaves_no_draft_of_a_relabelled_file() {
+    let scratch = Scratch::with_games(300);
+    let files = || std::fs::read_dir(scratch.path("")).unwrap().count();
+    let mut running = scratch.spawn("data relabel games.bin --out new.bin --nodes 5000 --threads 1");
+    wait_until(|| files() == 2);
+    assert_eq!((interrupt(&mut running).code(), files()), (Some(1), 1));
 }
 
 #[test]

@@ -9,6 +9,7 @@ mod text;
 use std::{
     fs::{self, File},
     io::{BufReader, Read},
+    ops::ControlFlow,
     path::{Path, PathBuf},
 };
 
@@ -27,7 +28,6 @@ pub enum Format {
 }
 
 pub struct Conversion {
-    pub from: Format,
     pub to: Format,
     /// A format of single positions gets all of a game's, and not only those that training keeps.
     pub keep_all: bool,
@@ -47,8 +47,14 @@ pub struct Converted {
 type Receiver<'a> = dyn FnMut(Option<GameRecord>, f64) -> Result<(), FileError> + 'a;
 
 impl Conversion {
-    /// `out` appears only if all went well. `progress` gets the share done.
-    pub fn run(&self, inputs: &[PathBuf], out: &Path, mut progress: impl FnMut(f64)) -> Result<Converted, FileError> {
+    /// `out` appears only if all went well. `watch` gets the share done, and may call the work off.
+    pub fn run(
+        &self,
+        inputs: &[PathBuf],
+        format_of: impl Fn(&Path) -> Format,
+        out: &Path,
+        mut watch: impl FnMut(f64) -> ControlFlow<()>,
+    ) -> Result<Converted, FileError> {
         files::require_distinct(out, inputs)?;
         let sizes: Vec<f64> = inputs
             .iter()
@@ -58,19 +64,24 @@ impl Conversion {
         let mut output = Replacement::begin(out)?;
         let (mut converted, mut size_done) = (Converted::default(), 0.0);
         for (path, size) in inputs.iter().zip(sizes) {
-            let torn_files = self.read(path, size, &mut |record, done| {
-                progress((size_done + done * size) / total_size);
+            let mut has_records = false;
+            let torn_files = self.read(path, format_of(path), size, &mut |record, done| {
+                if watch((size_done + done * size) / total_size).is_break() {
+                    return Err(FileError::new(out, "was not written, because the run was stopped"));
+                }
+                has_records = true;
                 converted.skipped += u64::from(record.is_none());
                 record.map_or(Ok(()), |record| output.write(&self.encode(&record, &mut converted.positions)))
             })?;
+            if size > 0.0 && !has_records && torn_files.is_empty() {
+                return Err(FileError::new(path, "holds no position in the format that its name or --from gives"));
+            }
             converted.torn_files.extend(torn_files);
             size_done += size;
         }
         if converted.positions == 0 {
-            return Err(FileError::new(
-                out,
-                "was not written, because the input has no position with a score and a result",
-            ));
+            let cause = "was not written, because the input has no position with a score and a result";
+            return Err(converted.torn_files.pop().unwrap_or_else(|| FileError::new(out, cause)));
         }
         output.commit().map(|()| converted)
     }
@@ -94,8 +105,14 @@ impl Conversion {
         bytes
     }
 
-    fn read(&self, path: &PathBuf, size: f64, receive: &mut Receiver<'_>) -> Result<Vec<FileError>, FileError> {
-        match self.from {
+    fn read(
+        &self,
+        path: &PathBuf,
+        format: Format,
+        size: f64,
+        receive: &mut Receiver<'_>,
+    ) -> Result<Vec<FileError>, FileError> {
+        match format {
             Format::Viri => {
                 let mut games = Games::tolerant(std::slice::from_ref(path))?;
                 games.try_for_each(|game| game.and_then(|(game, done)| receive(Some(game), done)))?;
@@ -112,7 +129,15 @@ impl Conversion {
             Format::Bullet => read_bullet(path, size, receive)?,
             Format::Pgn => {
                 let mut reader = PgnReader::new(files::open_text(path)?);
-                while let Some(game) = reader.next_game().in_file(path)? {
+                let mut next = reader.next_game().in_file(path)?;
+                while let Some(game) = next {
+                    next = reader.next_game().in_file(path)?;
+                    if next.is_none() && game.terminator.is_none() {
+                        return Ok(vec![FileError::new(
+                            path,
+                            format!("ends inside the game that starts at line {}", game.line),
+                        )]);
+                    }
                     receive(pgn::decode(&game, self.unscale).in_file(path)?, reader.offset() as f64 / size)?;
                 }
             }
@@ -127,8 +152,11 @@ fn read_bullet(path: &Path, size: f64, receive: &mut Receiver<'_>) -> Result<(),
     let mut offset = 0;
     while source.by_ref().take(bullet::RECORD_BYTES as u64).read_to_end(&mut bytes).in_file(path)? > 0 {
         let labelled = bytes.first_chunk().ok_or(super::viriformat::Damage::ShortRecord).and_then(bullet::decode);
-        let labelled =
-            labelled.map_err(|damage| format!("is not valid bulletformat at byte {offset}: {damage}")).in_file(path)?;
+        let labelled = labelled
+            .map_err(|damage| {
+                format!("is not valid bulletformat at byte {offset}: {damage}; --from names another format")
+            })
+            .in_file(path)?;
         offset += bytes.len();
         bytes.clear();
         receive(GameRecord::of_one_position(labelled), offset as f64 / size)?;
