@@ -2,29 +2,19 @@
 
 use std::{borrow::Cow, ops::Range};
 
-use super::reader::{MAX_GAME_BYTES, MAX_NESTING, MAX_TAGS, result_named};
+use super::words::{TokenKind, result_named};
 use crate::{
     chess::{Move, Position},
     notation::{FenError, MoveError, excerpt},
 };
 
+/// The longest annotated games have a few hundred kilobytes.
+pub const MAX_GAME_BYTES: usize = 8 << 20;
+pub const MAX_TAGS: usize = 1000;
+pub const MAX_NESTING: u32 = 1000;
 const NULL_MOVES: [&str; 4] = ["--", "Z0", "0000", "@@@@"];
 /// No legal game is longer, even if nobody claims a draw before 75 moves.
 const MAX_PLIES: usize = 20_000;
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum TokenKind {
-    /// With the line that it stands on. The span takes in a number or glyph that is written as part of the word.
-    Move(String, u64),
-    MoveNumber,
-    /// `$1`, `!?`, `+-`, `[#]` and the like.
-    Glyph,
-    Comment,
-    /// From `;` or `%` to the end of the line.
-    LineComment,
-    VariationStart,
-    VariationEnd,
-}
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Token {

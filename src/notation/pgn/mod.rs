@@ -2,8 +2,10 @@
 
 mod game;
 mod reader;
+mod words;
 mod writer;
 
-pub use game::{GameError, MainLine, PgnGame, Ply, Token, TokenKind};
+pub use game::{GameError, MainLine, PgnGame, Ply, Token};
 pub use reader::{NO_BREAK_SPACE, PgnReader};
+pub use words::TokenKind;
 pub use writer::{PgnWriter, tag_pair, today};

@@ -2,13 +2,12 @@
 
 use std::io::{self, BufRead};
 
-use super::game::{Flaw, GameError, PgnGame, Tag, Token, TokenKind};
-use crate::{chess::Position, notation::MAX_SKIPPED_BYTES};
+use super::{
+    game::{Flaw, GameError, MAX_GAME_BYTES, MAX_NESTING, MAX_TAGS, PgnGame, Tag, Token},
+    words::{TokenKind, bare_command_length, classify, opens_game, result_named, starts_first_move, starts_tag},
+};
+use crate::notation::MAX_SKIPPED_BYTES;
 
-/// The longest annotated games have a few hundred kilobytes.
-pub const MAX_GAME_BYTES: usize = 8 << 20;
-pub const MAX_TAGS: usize = 1000;
-pub const MAX_NESTING: u32 = 1000;
 /// At the start of a line, this starts a game, whatever was left open before it.
 const FIRST_TAG: &[u8] = b"[Event \"";
 /// Moves that are copied from a web page may stand apart by this.
@@ -34,21 +33,6 @@ pub struct PgnReader<R> {
     previous_byte: u8,
     /// The line and the offset of a game that was too large, while the rest of it is passed over.
     oversized: Option<(u64, u64)>,
-}
-
-pub(super) fn result_named(word: &[u8]) -> Option<&'static str> {
-    match &*String::from_utf8_lossy(word)
-        .replace(['–', '—', ':'], "-")
-        .replace(['½', '\u{fffd}'], "1/2")
-        .replace("0.5", "1/2")
-    {
-        "1-0" => Some("1-0"),
-        "0-1" => Some("0-1"),
-        "1/2-1/2" => Some("1/2-1/2"),
-        "1/2" if word.is_ascii() => Some("1/2-1/2"),
-        "*" => Some("*"),
-        _ => None,
-    }
 }
 
 fn is_line_end(byte: u8) -> bool {
@@ -278,32 +262,6 @@ impl<R: BufRead> PgnReader<R> {
     }
 }
 
-/// Of ChessBase's diagram mark `[#]`, or of a command such as `[%clk 0:05:00]` that has lost its braces.
-fn bare_command_length(line: &[u8]) -> Option<usize> {
-    let is_command = line.starts_with(b"[#]") || line.starts_with(b"[%");
-    is_command.then(|| Some(line.iter().position(|&byte| byte == b']')? + 1))?
-}
-
-/// A name and then a quote follow the bracket.
-fn starts_tag(line: &[u8]) -> bool {
-    line[1..].iter().find(|&&byte| byte.is_ascii_punctuation() && byte != b'_') == Some(&b'"')
-}
-
-/// `1. e4`, but not Black's `1... e5`.
-fn starts_first_move(line: &[u8]) -> bool {
-    line.strip_prefix(b"1.").and_then(|rest| rest.trim_ascii_start().first()).is_some_and(u8::is_ascii_alphabetic)
-}
-
-/// Tells the first word of a game from that of a title. `None` for what is no word.
-fn opens_game(kind: &TokenKind, word: &[u8]) -> Option<bool> {
-    let is_move_one = word == b"1" || word.starts_with(b"1.");
-    match kind {
-        TokenKind::MoveNumber => Some(is_move_one),
-        TokenKind::Move(text, _) => Some(is_move_one || Position::default().parse_san(text).is_ok()),
-        _ => None,
-    }
-}
-
 fn unescape(mut rest: &[u8]) -> Vec<u8> {
     let mut value = Vec::new();
     while let [b'\\', byte @ (b'"' | b'\\'), after @ ..] | [byte, after @ ..] = rest {
@@ -311,22 +269,4 @@ fn unescape(mut rest: &[u8]) -> Vec<u8> {
         rest = after;
     }
     value
-}
-
-/// A word such as `12...Nf6$1` is a move if it has a square or castling, which numbers and glyphs lack.
-fn classify(word: &[u8], line: u64) -> TokenKind {
-    let word = String::from_utf8_lossy(word);
-    let word = word.split('$').next().unwrap_or_default();
-    let after_digits = word.trim_start_matches(|letter: char| letter.is_ascii_digit());
-    let is_numbered = after_digits.starts_with(['.', '…']) || after_digits.is_empty() && !["", "0000"].contains(&word);
-    let text = if is_numbered { after_digits.trim_start_matches(['.', '…']) } else { word };
-    let text = text.trim_end_matches(['!', '?']);
-    let has_letters = text.contains(|letter: char| letter.is_ascii_alphanumeric());
-    if ["--", "@@@@"].contains(&text) || has_letters && !["e.p.", "ep", "N"].contains(&text) {
-        TokenKind::Move(text.to_owned(), line)
-    } else if is_numbered {
-        TokenKind::MoveNumber
-    } else {
-        TokenKind::Glyph
-    }
 }
