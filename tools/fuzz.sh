@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Usage: tools/fuzz.sh SECONDS TARGET...   Needs `cargo install cargo-fuzz`. The targets are in fuzz/targets.
+# Usage: tools/fuzz.sh SECONDS TARGET...   Needs `cargo install --locked cargo-fuzz`. The targets are in fuzz/targets.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 seconds=$1

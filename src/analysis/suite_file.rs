@@ -97,10 +97,8 @@ pub fn parse(row: &[u8], splitter: &mut Splitter) -> Result<Test, String> {
             .ok_or_else(|| format!("`{}` is no distance to mate", excerpt(text)))
     });
     let mut points = operations.points();
-    // Without any move among them, they are a remark such as `depth=20`.
-    if points.iter().all(|(text, _)| legal(text).is_err()) {
-        points.clear();
-    }
+    // What names no square is a remark, such as `depth=20`.
+    points.retain(|(text, _)| legal(text).is_ok() || text.contains(|letter: char| letter.is_ascii_digit()));
     let test = Test {
         id: excerpt(&operations.text("id")),
         best: best.into_iter().map(legal).collect::<Result<_, _>>()?,

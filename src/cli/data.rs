@@ -239,7 +239,7 @@ fn convert(
     };
     let converted = conversion.run(&inputs, |path| format(from, path), &out, watch)?;
     drop(progress);
-    converted.torn_files.iter().for_each(warn_of_torn);
+    converted.left_out.iter().for_each(warn_of_torn);
     if converted.skipped > 0 {
         say(format_args!("Skipped {} records without a result, a score or a legal move", converted.skipped))?;
     }

@@ -130,6 +130,9 @@ impl PlayMatch {
                 if self.pgn.is_some() { "the same command resumes" } else { "only a match with --pgn can resume" }
             );
         }
+        if decided.is_none() && self.games.is_none() && rules.distinct_games() == Some(rules.games) {
+            warn("note: the match ended with its book; to play on, give a clock or more --openings");
+        }
         Ok(())
     }
 

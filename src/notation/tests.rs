@@ -105,7 +105,8 @@ fn a_list_of_openings_needs_no_results_and_may_come_from_a_web_page() {
 fn a_link_is_no_board_but_a_short_board_is() {
     let (link, fen) = ("https://example.org/a/b/c/d", "4k3/8/8/8/8/8/4P3/4K3 w - - 3 9");
     assert_eq!(epd::parse_position(&format!("{link},{fen}")).unwrap().to_string(), fen);
-    assert!(!epd::looks_like_fen(link) && epd::looks_like_fen("7k/8/6K1 w - - bm Ra8;"));
+    assert!(![link, "Openings 2023/24 b", "fen,side w/b,w,d,l"].into_iter().any(epd::looks_like_fen));
+    assert!(epd::looks_like_fen("7k/8/6K1 w - - bm Ra8;"));
 }
 
 #[test]

@@ -104,7 +104,8 @@ pub struct Replacement {
 impl Replacement {
     pub fn begin(path: &Path) -> Result<Self, FileError> {
         require_regular_or_missing(path)?;
-        let path = &if path.is_symlink() { path.canonicalize().in_file(path)? } else { path.to_owned() };
+        let path =
+            &if path.is_symlink() && path.exists() { path.canonicalize().in_file(path)? } else { path.to_owned() };
         let builder = &mut tempfile::Builder::new();
         // A kill leaves the draft behind, so its name says what it is.
         builder.prefix("vaquita-draft-");

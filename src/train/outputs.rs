@@ -34,8 +34,10 @@ impl Outputs {
     /// Fails if a run that starts now would replace the progress of an interrupted one with the same plan.
     pub fn spare_unfinished_run(&self, plan: u64, epochs: u64) -> Result<(), FileError> {
         if Checkpoint::read(&self.checkpoint).is_ok_and(|old| old.is_midway(plan, epochs)) {
-            let cause =
-                format!("holds this run, unfinished; carry on with resume={}, or delete it", self.checkpoint.display());
+            let cause = format!(
+                "holds an unfinished run with these settings; carry on with resume={}, or delete it",
+                self.checkpoint.display()
+            );
             return Err(FileError::new(&self.checkpoint, cause));
         }
         Ok(())

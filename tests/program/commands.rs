@@ -87,7 +87,7 @@ fn bad_input_is_one_line_and_damages_nothing() {
         ("export net.nnue.f32 net.nnue.f32", "would be lost"),
         ("data relabel games.bin --eval net.nnue --out net.nnue", "holds a net"),
         ("data merge games.bin --out all.pgn", "writes viriformat"),
-        ("data convert games.bin notes.txt --out all.bin", "notes.txt: holds no position"),
+        ("data convert notes.txt --out all.bin", "notes.txt: is a file with no position"),
         ("match --engine cmd=SELF --engine cmd=SELF --nodes 1 --json net.nnue", "other than a result"),
         ("match --engine cmd=SELF --engine cmd=SELF --nodes 1 --openings book.pgn --pgn book.pgn", "also an input"),
         ("match --engine cmd=SELF --engine cmd=SELF --nodes 1 --openings over.pgn", "opening 1 ends in mate"),

@@ -111,8 +111,10 @@ fn each_input_has_its_own_format_and_a_torn_pgn_game_is_left_out() {
 
     scratch.write("torn.pgn", [scratch.read("games.pgn"), scratch.read("games.pgn")[..600].to_vec()].concat());
     assert_eq!(count("torn.pgn"), count("games.bin"));
-    let warnings = scratch.command("data convert torn.pgn torn.bin").output().unwrap().stderr;
-    assert!(String::from_utf8_lossy(&warnings).contains("ends inside the game that starts at line"));
+    scratch.write("blank.pgn", "\n");
+    let output = scratch.command("data convert torn.pgn blank.pgn torn.bin").output().unwrap();
+    let warnings = String::from_utf8_lossy(&output.stderr);
+    assert!(output.status.success() && warnings.contains("torn.pgn: ends inside") && warnings.contains("blank.pgn: "));
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use std::{fs, os::unix::fs::PermissionsExt, process::Stdio};
 
-use crate::support::{Running, Scratch, after, wait_until};
+use crate::support::{Running, Scratch, after, succeeded, wait_until};
 
 /// `on_go` is shell code. Each start adds its process id to `pids`.
 fn install_fake(scratch: &Scratch, on_go: &str) {
@@ -57,9 +57,11 @@ fn without_a_clock_the_book_is_repeated_only_on_request_and_with_a_note() {
     let scratch = Scratch::new();
     scratch.write("book.pgn", "1. e4 e5\n1. d4 d5\n");
     let play = "match --engine cmd=SELF --engine cmd=SELF --each option.Hash=1 --depth 1 --openings book.pgn --sprt";
-    assert_eq!(after(&scratch.ok(play), "Games:"), "4");
-    let output = scratch.command(&format!("{play} --games 6")).output().unwrap();
-    assert!(String::from_utf8_lossy(&output.stderr).contains("the book lasts for 4 games"), "{output:?}");
+    for (option, games, note) in [("", "4", "ended with its book"), ("--games 6", "6", "lasts for 4 games")] {
+        let output = scratch.command(&format!("{play} {option}")).output().unwrap();
+        assert!(String::from_utf8_lossy(&output.stderr).contains(note), "{output:?}");
+        assert_eq!(after(&succeeded(output), "Games:"), games);
+    }
 }
 
 #[test]

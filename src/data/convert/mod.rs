@@ -40,7 +40,8 @@ pub struct Converted {
     pub positions: u64,
     /// Games without a result or a score, and single positions without a legal move.
     pub skipped: u64,
-    pub torn_files: Vec<FileError>,
+    /// Unfinished last games, and files with nothing in them.
+    pub left_out: Vec<FileError>,
 }
 
 /// Takes a record, or `None` for one that cannot be used, and the share of the file read so far.
@@ -73,15 +74,15 @@ impl Conversion {
                 converted.skipped += u64::from(record.is_none());
                 record.map_or(Ok(()), |record| output.write(&self.encode(&record, &mut converted.positions)))
             })?;
-            if size > 0.0 && !has_records && torn_files.is_empty() {
-                return Err(FileError::new(path, "holds no position in the format that its name or --from gives"));
+            if !has_records && torn_files.is_empty() {
+                converted.left_out.push(FileError::new(path, "is a file with no position in the expected format"));
             }
-            converted.torn_files.extend(torn_files);
+            converted.left_out.extend(torn_files);
             size_done += size;
         }
         if converted.positions == 0 {
             let cause = "was not written, because the input has no position with a score and a result";
-            return Err(converted.torn_files.pop().unwrap_or_else(|| FileError::new(out, cause)));
+            return Err(converted.left_out.pop().unwrap_or_else(|| FileError::new(out, cause)));
         }
         output.commit().map(|()| converted)
     }

@@ -106,8 +106,15 @@ impl<R: BufRead> PgnReader<R> {
                 {
                     break;
                 }
-                // A list of openings has one a line, and no results.
-                b'1' if starts_line && has_move && nesting == 0 && starts_first_move(self.line_ahead()?) => break,
+                // A list of openings has one a line, and neither tags nor results.
+                b'1' if starts_line
+                    && game.tags.is_empty()
+                    && has_move
+                    && nesting == 0
+                    && starts_first_move(self.line_ahead()?) =>
+                {
+                    break;
+                }
                 b'[' => {
                     game.tags.push(self.read_tag()?);
                     continue;

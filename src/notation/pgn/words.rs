@@ -55,9 +55,10 @@ pub fn bare_command_length(line: &[u8]) -> Option<usize> {
     (line.starts_with(b"[#]") || line.starts_with(b"[%")).then_some(length)
 }
 
-/// A name and then a quote follow the bracket.
+/// A name and then a quote follow the bracket, though a game's first tag is known without the quote.
 pub fn starts_tag(line: &[u8]) -> bool {
-    line[1..].iter().find(|&&byte| byte.is_ascii_punctuation() && byte != b'_') == Some(&b'"')
+    line.starts_with(b"[Event ")
+        || line[1..].iter().find(|&&byte| byte.is_ascii_punctuation() && byte != b'_') == Some(&b'"')
 }
 
 /// `1. e4`, but not Black's `1... e5`.
