@@ -96,18 +96,17 @@ pub fn parse(row: &[u8], splitter: &mut Splitter) -> Result<Test, String> {
             .filter(|&moves: &i16| moves != 0)
             .ok_or_else(|| format!("`{}` is no distance to mate", excerpt(text)))
     });
-    let mut points = operations.points();
-    // What names no square is a remark, such as `depth=20`.
-    points.retain(|(text, _)| legal(text).is_ok() || text.contains(|letter: char| letter.is_ascii_digit()));
+    let points = operations.points().into_iter().filter_map(|(text, points)| match legal(&text) {
+        // What names no square is a remark, such as `depth=20`.
+        Err(_) if !text.contains(|letter: char| letter.is_ascii_digit()) => None,
+        parsed => Some(parsed.map(|mv| (mv, points))),
+    });
     let test = Test {
         id: excerpt(&operations.text("id")),
         best: best.into_iter().map(legal).collect::<Result<_, _>>()?,
         avoid: operations.text("am").split_whitespace().map(legal).collect::<Result<_, _>>()?,
         mate: mate.transpose()?.map(i32::from),
-        points: points
-            .into_iter()
-            .map(|(text, points)| legal(&text).map(|mv| (mv, points)))
-            .collect::<Result<_, _>>()?,
+        points: points.collect::<Result<_, _>>()?,
         position,
     };
     let has_answer = !test.best.is_empty() || !test.avoid.is_empty() || test.mate.is_some() || !test.points.is_empty();

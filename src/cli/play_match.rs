@@ -76,12 +76,7 @@ impl PlayMatch {
         }
         if let Some(Some(path)) = &self.json {
             files::require_distinct(path, &self.pgn.iter().chain(&self.conditions.openings).collect::<Vec<_>>())?;
-            let old = files::first_bytes(path)?;
-            ensure!(
-                old.is_empty() || old.starts_with(b"{\""),
-                "{}: holds something other than a result, which would be lost",
-                path.display()
-            );
+            files::require_empty_or(path, "a result", |old| old.starts_with(b"{\""))?;
             Replacement::begin(path)?;
         }
         self.pgn.iter().try_for_each(|path| files::require_distinct(path, self.conditions.openings.as_slice()))?;

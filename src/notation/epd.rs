@@ -32,12 +32,15 @@ pub fn split_position(row: &str) -> Result<(Position, &str), FenError> {
 
 /// Generous, so that a damaged FEN is reported and not taken for a title.
 pub fn looks_like_fen(text: &str) -> bool {
-    let words = || text.split(is_boundary).filter(|word| !word.contains("://"));
+    // Nearly all cells of a table end here.
+    if !text.contains('/') {
+        return false;
+    }
+    let words: Vec<&str> = text.split(is_boundary).filter(|word| !word.contains("://")).collect();
     let starts_fen = |[board, side, castling]: [&str; 3]| {
         board.contains('/') && ["w", "b"].contains(&side) && castling.starts_with(['-', 'K', 'Q', 'k', 'q'])
     };
-    words().flat_map(|word| word.matches('/')).count() >= 5
-        || Vec::from_iter(words()).array_windows().copied().any(starts_fen)
+    words.iter().flat_map(|word| word.matches('/')).count() >= 5 || words.array_windows().copied().any(starts_fen)
 }
 
 /// The rows that should hold a position. Empty rows, `#` comments, and titles above the first position are skipped.

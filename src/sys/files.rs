@@ -67,6 +67,15 @@ pub fn first_bytes(path: &Path) -> Result<Vec<u8>, FileError> {
     Ok(bytes)
 }
 
+/// Lets an output replace only an earlier one, which `is_such` knows by its first bytes and `what` names.
+pub fn require_empty_or(path: &Path, what: &str, is_such: impl FnOnce(&[u8]) -> bool) -> Result<(), FileError> {
+    let old = first_bytes(path)?;
+    if old.is_empty() || is_such(&old) {
+        return Ok(());
+    }
+    Err(FileError::new(path, format!("holds something other than {what}, which would be lost")))
+}
+
 /// Creates the folder that `path` lies in, and returns it.
 pub fn create_folder_of(path: &Path) -> io::Result<&Path> {
     let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));

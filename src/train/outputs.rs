@@ -55,11 +55,7 @@ impl Outputs {
 
 /// A slip in `out` must cost nothing but an earlier net of the same head.
 pub fn require_replaceable(net: &Path, head: Head) -> Result<(), FileError> {
-    let old = files::first_bytes(net)?;
-    if old.is_empty() || container::is_of(&old, Kind::Network, head) {
-        return Ok(());
-    }
-    Err(FileError::new(net, format!("holds something other than {}, which would be lost", head.describe())))
+    files::require_empty_or(net, head.describe(), |old| container::is_of(old, Kind::Network, head))
 }
 
 fn log(epochs: &[EpochLog]) -> String {

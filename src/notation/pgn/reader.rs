@@ -99,22 +99,7 @@ impl<R: BufRead> PgnReader<R> {
                     continue;
                 }
                 b'[' if has_movetext || self.starts_game_after_tags(game)? => break,
-                b'1' if starts_line
-                    && game.opens_with_move.is_some()
-                    && game.is_stray_text()
-                    && self.is_ahead(b"1.")? =>
-                {
-                    break;
-                }
-                // A list of openings has one a line, and neither tags nor results.
-                b'1' if starts_line
-                    && game.tags.is_empty()
-                    && has_move
-                    && nesting == 0
-                    && starts_first_move(self.line_ahead()?) =>
-                {
-                    break;
-                }
+                b'1' if starts_line && self.starts_game_without_tags(game, has_move && nesting == 0)? => break,
                 b'[' => {
                     game.tags.push(self.read_tag()?);
                     continue;
@@ -180,6 +165,12 @@ impl<R: BufRead> PgnReader<R> {
     /// A game without moves ends where the tags of the next begin.
     fn starts_game_after_tags(&mut self, game: &PgnGame) -> io::Result<bool> {
         Ok(self.is_ahead(FIRST_TAG)? && game.tag("Event").is_some())
+    }
+
+    /// Move 1 at the start of a line ends a title, and also the line before in a list of openings without results.
+    fn starts_game_without_tags(&mut self, game: &PgnGame, is_in_main_line: bool) -> io::Result<bool> {
+        let (line, is_title) = (self.line_ahead()?, game.opens_with_move.is_some() && game.is_stray_text());
+        Ok(is_title && line.starts_with(b"1.") || game.tags.is_empty() && is_in_main_line && starts_first_move(line))
     }
 
     fn read_tag(&mut self) -> io::Result<Tag> {
