@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::checkpoint::{Checkpoint, EpochLog};
 use crate::{
+    data::Reader,
     eval::container::{self, Head, Kind},
     plot::{self, Series},
     sys::files::{self, FileError, InFile, Replacement},
@@ -28,7 +29,14 @@ impl Outputs {
             files::require_distinct(path, inputs)?;
             Replacement::begin(path)?;
         }
-        require_replaceable(&self.net, head)
+        require_replaceable(&self.net, head)?;
+        let holds_games = |path: &Path| {
+            path.is_file() && Reader::open(path).is_ok_and(|mut reader| matches!(reader.next_game(), Ok(Some(_))))
+        };
+        match [&self.checkpoint, &self.log, &self.plot].into_iter().find(|path| holds_games(path)) {
+            Some(path) => Err(FileError::new(path, "holds training games, which would be lost")),
+            None => Ok(()),
+        }
     }
 
     /// Fails if a run that starts now would replace the progress of an interrupted one with the same plan.

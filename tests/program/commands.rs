@@ -50,6 +50,7 @@ fn bad_input_is_one_line_and_damages_nothing() {
     let (games, notes) = (scratch.read("games.bin"), "Notes that must not be cut short or written over.\n");
     scratch.write("notes.txt", notes);
     scratch.write("copy.bin", &games);
+    scratch.write("side.f32", &games);
     scratch.write("short.txt", "hi");
     scratch.write("empty.bin", "");
     scratch.write("bad.epd", "4k3/8/8/8/8/8/8/4K3 w - -\n\n4k3/8/8/8/8/8/8/4K2 w - -\n");
@@ -83,6 +84,7 @@ fn bad_input_is_one_line_and_damages_nothing() {
         ("train data=copy.bin out=games.bin", "games.bin: holds something other than an evaluation net"),
         ("train data=games.bin out=notes.txt", "would be lost"),
         ("train data=games.bin head=policy out=net.nnue", "other than a policy net"),
+        ("train data=games.bin out=side", "side.f32: holds training games"),
         ("train data=games.bin out=folder/", "not a regular file"),
         ("export net.nnue.f32 net.nnue.f32", "would be lost"),
         ("data relabel games.bin --eval net.nnue --out net.nnue", "holds a net"),
