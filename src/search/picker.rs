@@ -79,6 +79,20 @@ impl<'a> Picker<'a> {
         self.quiets = None;
     }
 
+    /// The same, but sound checks that are already generated still come.
+    #[inline(always)]
+    pub fn skip_quiets_but_checks(&mut self) {
+        if self.stage != Stage::Quiet {
+            return self.skip_quiets();
+        }
+        let mut kept = self.postponed;
+        for index in self.postponed..self.moves.len() {
+            self.moves[kept] = self.moves[index];
+            kept += usize::from(self.moves[kept].is_sound_check());
+        }
+        self.moves.truncate(kept);
+    }
+
     /// Whether the last move handed out was the table move or a capture that holds its material.
     #[inline(always)]
     pub fn is_in_good_noisy(&self) -> bool {

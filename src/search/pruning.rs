@@ -185,18 +185,21 @@ fn is_futile_loss(node: &Node<'_>, mv: Move) -> bool {
 pub fn prunes_move(node: &Node<'_>, candidate: &Candidate, picker: &mut Picker<'_>) -> bool {
     let (position, mv) = (node.position, candidate.mv);
     if candidate.number >= late_move_limit(node.depth, node.improving) {
-        picker.skip_quiets();
+        picker.skip_quiets_but_checks();
     }
     if !candidate.is_quiet() {
         let threshold = -noisy_exchange_per_depth() * node.depth - candidate.history / 64;
         return !picker.is_in_good_noisy() && (is_futile_loss(node, mv) || !position.exchange_reaches(mv, threshold));
     }
+    if position.checks_directly(mv) {
+        return candidate.may_lose_material() && !position.exchange_reaches(mv, -noisy_exchange_per_depth() * node.depth);
+    }
 
     let reduction = reductions::base(node.depth, candidate) - pruning_depth_history() * candidate.history / PLY;
     let depth = (node.depth - reduction / PLY).max(0);
     let is_futile = node.eval + futility_margin(depth, candidate.history) <= node.alpha;
-    if depth <= MAX_FUTILITY_DEPTH && is_futile && !position.in_check() && !position.checks_directly(mv) {
-        picker.skip_quiets();
+    if depth <= MAX_FUTILITY_DEPTH && is_futile && !position.in_check() {
+        picker.skip_quiets_but_checks();
         return true;
     }
     depth <= MAX_HISTORY_PRUNING_DEPTH && candidate.history < -history_pruning_per_depth() * node.depth

@@ -5,7 +5,7 @@ use super::{
     tunables::*,
 };
 use crate::{
-    chess::{Move, Position, Threats},
+    chess::{Bitboard, Move, Position, Threats},
     eval::{
         compact::{Hidden, UNIT},
         policy::{Policy, Scene},
@@ -17,7 +17,11 @@ use crate::{
 pub const LOGIT: i32 = 252;
 const _: () = assert!(UNIT % LOGIT == 0);
 
-/// A move's score, its logit and the move itself, highest bits first, so that comparing two is one instruction.
+/// A check that loses no more than this in the exchange is sound.
+const SOUND_CHECK_SEE: i32 = -75;
+
+/// A move's score, whether it is a sound check, its logit and the move itself, highest bits first, so that comparing
+/// two is one instruction.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Ranked(pub i64);
 
@@ -28,8 +32,13 @@ impl Ranked {
     }
 
     #[inline(always)]
-    fn set_score(&mut self, score: i32, logit: i16) {
-        self.0 |= i64::from(score) << 32 | i64::from(logit as u16) << 16;
+    fn set_score(&mut self, score: i32, is_sound_check: bool, logit: i16) {
+        self.0 |= i64::from(score) << 33 | i64::from(is_sound_check) << 32 | i64::from(logit as u16) << 16;
+    }
+
+    #[inline(always)]
+    pub fn is_sound_check(self) -> bool {
+        self.0 >> 32 & 1 != 0
     }
 
     #[inline(always)]
@@ -56,7 +65,7 @@ pub struct QuietContext<'a> {
 pub fn rank_noisy(moves: &mut [Ranked], position: &Position, histories: &Histories) {
     for ranked in moves {
         let Some(mv) = ranked.get() else { continue };
-        ranked.set_score(16 * position.material_gain(mv) + histories.noisy(position, mv), 0);
+        ranked.set_score(16 * position.material_gain(mv) + histories.noisy(position, mv), false, 0);
     }
 }
 
@@ -73,9 +82,9 @@ impl QuietContext<'_> {
             let Some(mv) = ranked.get() else { continue };
             let kind = position.mover(mv).kind();
             let escape = i32::from(dangers[kind].contains(mv.from())) - i32::from(dangers[kind].contains(mv.to()));
-            let checks_safely = (checks[kind] & !self.threats.all).contains(mv.to());
-            let tactics = threat_bonus() * escape + check_bonus() * i32::from(checks_safely);
-            ranked.set_score(self.experience(position, histories, mv, countermove) + tactics, 0);
+            let checks_soundly = self.checks_soundly(position, &checks, mv);
+            let tactics = threat_bonus() * escape + check_bonus() * i32::from(checks_soundly);
+            ranked.set_score(self.experience(position, histories, mv, countermove) + tactics, checks_soundly, 0);
         }
         0
     }
@@ -101,12 +110,21 @@ impl QuietContext<'_> {
                     let logit = (net.output(simd, &hidden, scene.quiet_outputs(mv)) / (UNIT / LOGIT)) as i16;
                     (highest, total) = (highest.max(logit), total + i32::from(logit));
                     let experience = self.experience(position, histories, mv, countermove);
-                    ranked.set_score(experience + policy_order_weight() * i32::from(logit), logit);
+                    let checks_soundly = self.checks_soundly(position, scene.checking_squares(), mv);
+                    let prior = policy_order_weight() * i32::from(logit) + check_bonus() * i32::from(checks_soundly);
+                    ranked.set_score(experience + prior, checks_soundly, logit);
                 }
                 let mean = total / moves.len().max(1) as i32;
                 mean + (i32::from(highest) - mean) * policy_usual_percent() / 100
             },
         )
+    }
+
+    /// SEE knows that the king cannot take a supported piece, which is how most mates look.
+    #[inline(always)]
+    fn checks_soundly(&self, position: &Position, checks: &[Bitboard; 6], mv: Move) -> bool {
+        checks[position.mover(mv).kind()].contains(mv.to())
+            && (!self.threats.all.contains(mv.to()) || position.exchange_reaches(mv, SOUND_CHECK_SEE))
     }
 
     #[inline(always)]
