@@ -91,7 +91,8 @@ impl Store {
     pub fn keep(&mut self, game: u64, mode: Mode, pgn: &str) -> Result<(), FileError> {
         self.current.take_if(|(number, _)| *number != game);
         let (_, path) = self.current.get_or_insert_with(|| {
-            let time = jiff::Timestamp::now().strftime("%Y%m%d-%H%M%S-%6f");
+            let time = humantime::format_rfc3339_micros(std::time::SystemTime::now()).to_string();
+            let time = time.replace(['-', ':', 'Z'], "").replace(['T', '.'], "-");
             (game, self.folder.join(format!("{}{time}.pgn", Self::PREFIXES[usize::from(mode == Mode::Analysis)])))
         });
         files::write_atomically(path, pgn.as_bytes())

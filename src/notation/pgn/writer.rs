@@ -14,7 +14,7 @@ pub fn tag_pair(name: &str, value: impl Display) -> String {
 
 /// For the `Date` tag, in UTC.
 pub fn today() -> String {
-    jiff::Timestamp::now().strftime("%Y.%m.%d").to_string()
+    humantime::format_rfc3339(std::time::SystemTime::now()).to_string()[..10].replace('-', ".")
 }
 
 pub struct PgnWriter {
