@@ -10,7 +10,7 @@ use super::{Analyst, Setup};
 use crate::{
     engine::EngineError,
     remote::StartError,
-    sys::{crew, files::FileError},
+    sys::{files::FileError, pool},
 };
 
 #[derive(Debug, thiserror::Error)]
@@ -22,7 +22,7 @@ pub enum AnalysisError {
     #[error(transparent)]
     File(#[from] FileError),
     #[error(transparent)]
-    Thread(#[from] crew::SpawnError),
+    Thread(#[from] pool::SpawnError),
 }
 
 pub enum Event<'a> {
@@ -92,7 +92,7 @@ impl<'a> Batch<'a> {
             Ok(move |(job, offset)| Ok((work(&mut analyst, job)?, offset, std::mem::take(&mut analyst.effort))))
         };
         let jobs = jobs.map_while(|job| job.map_err(|error| read_error = Some(error)).ok()).fuse();
-        crew::run_in_order(self.threads, jobs, new_worker, |(done, offset, (searches, time))| {
+        pool::run_in_order(self.threads, jobs, new_worker, |(done, offset, (searches, time))| {
             // A search that was cut short must not count.
             self.was_stopped = is_stopped();
             if self.was_stopped {

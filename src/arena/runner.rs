@@ -7,7 +7,7 @@ use crate::{
     engine::EngineError,
     notation::{CastlingStyle, book::Opening},
     remote::StartError,
-    sys::{crew, files::FileError},
+    sys::{files::FileError, pool},
     tablebase::Probing,
 };
 
@@ -40,7 +40,7 @@ pub enum ArenaError {
     #[error(transparent)]
     File(#[from] FileError),
     #[error(transparent)]
-    Thread(#[from] crew::SpawnError),
+    Thread(#[from] pool::SpawnError),
 }
 
 impl Match {
@@ -101,7 +101,7 @@ impl Match {
             let mut players = [None, None];
             Ok(move |index| self.play_game(index, &mut players, &Default::default()))
         };
-        crew::run(self.concurrency, (0..self.games).filter(|&index| !before.has_game(index)), new_table, |game| {
+        pool::run(self.concurrency, (0..self.games).filter(|&index| !before.has_game(index)), new_table, |game| {
             standings.add(game.index, game.result(), game.forfeit().map(|(contestant, _)| contestant));
             watch(&game, standings)
         })

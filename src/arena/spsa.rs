@@ -15,7 +15,7 @@ use super::{ArenaError, Match};
 use crate::{
     chess::Color,
     search::tunables::Tunable,
-    sys::{crew, random::derive_seed, state::State},
+    sys::{pool, random::derive_seed, state::State},
 };
 
 const STEP_DECAY: f64 = 0.101;
@@ -68,7 +68,7 @@ impl Spsa<'_> {
                 Ok((pair, lead))
             })
         };
-        crew::run(self.rules.concurrency, jobs, new_table, |(pair, lead)| {
+        pool::run(self.rules.concurrency, jobs, new_table, |(pair, lead)| {
             let mut tuning = current();
             self.learn(&mut tuning, pair, lead);
             watch(&tuning)

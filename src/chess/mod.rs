@@ -23,7 +23,6 @@ macro_rules! index_arrays_by {
 
 pub mod attacks;
 mod bitboard;
-mod exchange;
 mod game;
 mod legality;
 mod movegen;
@@ -31,6 +30,7 @@ mod moves;
 pub mod perft;
 mod piece;
 mod position;
+mod see;
 mod setup;
 mod square;
 #[cfg(test)]

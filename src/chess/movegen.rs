@@ -120,7 +120,7 @@ impl Position {
         let answers = self.check_answers();
         if answers.any() {
             self.generate_pawn_moves::<S>(answers, sink);
-            self.generate_officer_moves(wanted & answers, sink);
+            self.generate_piece_moves(wanted & answers, sink);
         }
         self.generate_king_moves::<S>(wanted, threats, sink);
     }
@@ -162,7 +162,7 @@ impl Position {
     }
 
     #[inline(always)]
-    fn generate_officer_moves(&self, targets: Bitboard, sink: &mut impl MoveSink) {
+    fn generate_piece_moves(&self, targets: Bitboard, sink: &mut impl MoveSink) {
         let us = self.side_to_move();
         let (free, occupied) = (self.side(us) & !self.pinned(), self.occupied());
         for from in self.all(PieceKind::Knight) & free {

@@ -172,7 +172,7 @@ impl Position {
 
     /// Knights, bishops, rooks and queens.
     #[inline(always)]
-    pub(crate) fn officers(&self, color: Color) -> Bitboard {
+    pub(crate) fn non_pawn_material(&self, color: Color) -> Bitboard {
         self.side(color) & !(self.all(PieceKind::Pawn) | self.all(PieceKind::King))
     }
 

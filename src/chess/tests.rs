@@ -140,7 +140,7 @@ fn games_end_by_the_rules() {
 
 #[test]
 fn exchanges_have_their_exact_value() {
-    let [pawn, knight, _, rook, queen, _] = PieceKind::ALL.map(PieceKind::exchange_value);
+    let [pawn, knight, _, rook, queen, _] = PieceKind::ALL.map(PieceKind::see_value);
     for (fen, text, value) in [
         ("4k3/8/8/3p4/8/8/8/3RK3 w - -", "d1d5", pawn),
         ("4k3/8/4p3/3p4/8/8/8/3RK3 w - -", "d1d5", pawn - rook),
@@ -153,6 +153,6 @@ fn exchanges_have_their_exact_value() {
     ] {
         let position = position(fen);
         let mv = position.parse_uci_move(text).unwrap();
-        assert!(position.exchange_reaches(mv, value) && !position.exchange_reaches(mv, value + 1), "{fen} {text}");
+        assert!(position.see_reaches(mv, value) && !position.see_reaches(mv, value + 1), "{fen} {text}");
     }
 }

@@ -8,7 +8,7 @@ use clap::{Args, builder::RangedU64ValueParser};
 use crate::{
     chess::Position,
     engine::Engine,
-    eval::{Guides, nnue::Network, policy::Policy},
+    eval::{AuxiliaryNets, nnue::Network, policy::Policy},
     notation::{epd, excerpt},
     tablebase::{self, Probing},
     uci::{self, Context},
@@ -125,7 +125,10 @@ pub struct PolicyChoice {
 
 impl PolicyChoice {
     pub fn get(&self, context: &Context) -> Result<Arc<Policy>> {
-        Ok(self.policy.as_deref().map_or_else(|| Ok(Arc::clone(&context.guides.policy)), Guides::load_policy)?)
+        Ok(self
+            .policy
+            .as_deref()
+            .map_or_else(|| Ok(Arc::clone(&context.auxiliary_nets.policy)), AuxiliaryNets::load_policy)?)
     }
 }
 

@@ -13,7 +13,7 @@ use super::{
 use crate::{
     chess::Position,
     eval::{
-        Guides, Score, against_bare_king,
+        AuxiliaryNets, Score, against_bare_king,
         classical::{self, PawnTable},
         nnue::check,
     },
@@ -57,7 +57,10 @@ impl Eval {
     pub fn run(self, context: &Context) -> Result<()> {
         let (position, network) = (self.position.get(context)?, self.net.get(context)?);
         let policy = self.policy.get(context)?;
-        let length = self.length.as_deref().map_or_else(|| Ok(context.guides.length.clone()), Guides::load_length)?;
+        let length = self
+            .length
+            .as_deref()
+            .map_or_else(|| Ok(context.auxiliary_nets.length.clone()), AuxiliaryNets::load_length)?;
         let for_white = |score: Score| score.flipped_for(position.side_to_move()).centipawns();
         let classical = for_white(dispatch!(|simd| classical::evaluate(simd, &position, &mut PawnTable::default())));
         let neural = check::evaluate_from_scratch(&network, &position);

@@ -27,7 +27,7 @@ use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::{
     chess::Position,
-    eval::{Guides, nnue::Network},
+    eval::{AuxiliaryNets, nnue::Network},
     notation::{CastlingStyle, excerpt},
     search::tunables,
     sys::{STACK_BYTES, simd::Tier},
@@ -149,7 +149,7 @@ fn run_alone(command: Command) -> Result<()> {
         position: Some(Position::default()),
         network: Network::embedded()?,
         use_network: true,
-        guides: Guides::embedded()?,
+        auxiliary_nets: AuxiliaryNets::embedded()?,
         castling_style: CastlingStyle::Standard,
         threads: 1,
         control: Default::default(),

@@ -14,7 +14,7 @@ use crate::{
     data::GameRecord,
     engine::{Engine, EngineError, Limits},
     eval::nnue::Network,
-    sys::{append::AppendFile, crew, files::FileError, random::derive_seed},
+    sys::{append::AppendFile, files::FileError, pool, random::derive_seed},
     tablebase::Probing,
 };
 
@@ -87,7 +87,7 @@ pub enum DatagenError {
     #[error("stopped before the end, so nothing was written")]
     Stopped,
     #[error(transparent)]
-    Thread(#[from] crew::SpawnError),
+    Thread(#[from] pool::SpawnError),
     #[error(transparent)]
     File(#[from] FileError),
     #[error(transparent)]
@@ -112,7 +112,7 @@ pub fn run(
     let mut tally = Tally::default();
     let mut is_disk_full = !has_room(out)?;
     let games = if is_disk_full { 0 } else { settings.games.unwrap_or(u64::MAX) };
-    crew::run(settings.labeller.threads, 0..games, new_player, |(game, nodes)| {
+    pool::run(settings.labeller.threads, 0..games, new_player, |(game, nodes)| {
         out.append(&game.encode())?;
         tally.add(&game, nodes);
         is_disk_full |= !has_room(out)?;

@@ -7,7 +7,7 @@ use crate::{
     chess::Game,
     data::{GameRecord, Games},
     engine::{Engine, Limits},
-    sys::{crew, files::Replacement},
+    sys::{files::Replacement, pool},
 };
 
 /// Writes the games in their order, and returns the number of positions. `watch` gets the share done, and may
@@ -28,7 +28,7 @@ pub fn relabel(
         })
     };
     let mut positions = 0;
-    crew::run_in_order(labeller.threads, games, new_worker, |(game, done)| {
+    pool::run_in_order(labeller.threads, games, new_worker, |(game, done)| {
         output.write(&game.encode())?;
         positions += game.moves.len() as u64;
         if watch(done).is_break() { Err(DatagenError::Stopped) } else { Ok(ControlFlow::Continue(())) }

@@ -14,8 +14,8 @@ pub(crate) use strength::Handicap;
 
 use crate::{
     chess::{Game, Move},
-    eval::{Guides, nnue::Network},
-    search::{Event, Job, Line, Noise, Table, Worker},
+    eval::{AuxiliaryNets, nnue::Network},
+    search::{Event, Job, Line, Noise, TranspositionTable, Worker},
     sys::{files::FileError, simd::Tier},
     tablebase::Probing,
 };
@@ -41,14 +41,14 @@ enum Cause {
 
 /// A chess engine with its hash table, threads and evaluation.
 pub struct Engine {
-    table: Table,
+    tt: TranspositionTable,
     /// Never empty. The first leads.
     workers: Vec<Worker>,
     /// `None` for the classical evaluation.
     network: Option<Arc<Network>>,
     /// `None` for full strength.
     handicap: Option<Handicap>,
-    pub(crate) guides: Guides,
+    pub(crate) auxiliary_nets: AuxiliaryNets,
     pub(crate) move_overhead: Duration,
     pub(crate) scale_by_material: bool,
     pub(crate) orders_by_policy: bool,
@@ -69,14 +69,14 @@ impl Engine {
     }
 
     pub(crate) fn with(network: Option<Arc<Network>>, hash_megabytes: usize) -> Result<Self, EngineError> {
-        let mut table = new_table(hash_megabytes)?;
-        table.clear();
+        let mut tt = new_tt(hash_megabytes)?;
+        tt.clear();
         Ok(Self {
-            table,
+            tt,
             workers: new_workers(network.as_ref(), 1)?,
             network,
             handicap: None,
-            guides: Guides::embedded().map_err(Cause::from)?,
+            auxiliary_nets: AuxiliaryNets::embedded().map_err(Cause::from)?,
             move_overhead: Self::DEFAULT_MOVE_OVERHEAD,
             scale_by_material: true,
             orders_by_policy: false,
@@ -87,10 +87,10 @@ impl Engine {
 
     /// Resizes the hash table, which empties it.
     pub fn set_hash(&mut self, megabytes: usize) -> Result<(), EngineError> {
-        if megabytes != self.table.megabytes() {
+        if megabytes != self.tt.megabytes() {
             // The old table is gone before the new one takes up memory.
-            self.table = new_table(megabytes)?;
-            self.table.clear();
+            self.tt = new_tt(megabytes)?;
+            self.tt.clear();
         }
         Ok(())
     }
@@ -112,7 +112,7 @@ impl Engine {
         if network.as_ref().map(Arc::as_ptr) != self.network.as_ref().map(Arc::as_ptr) {
             self.workers = new_workers(network.as_ref(), self.workers.len())?;
             self.network = network;
-            self.table.clear();
+            self.tt.clear();
         }
         Ok(())
     }
@@ -126,7 +126,7 @@ impl Engine {
 
     /// Forgets all earlier searches.
     pub fn new_game(&mut self) {
-        self.table.clear();
+        self.tt.clear();
         self.workers.iter_mut().for_each(Worker::forget);
     }
 
@@ -154,7 +154,7 @@ impl Engine {
     ) -> Report {
         let mut sent = Vec::new();
         let mut limits = limits.clone();
-        self.handicap.inspect(|handicap| handicap.restrict(&mut limits, game.position(), &self.guides.policy));
+        self.handicap.inspect(|handicap| handicap.restrict(&mut limits, game.position(), &self.auxiliary_nets.policy));
         let verdict = self.tables().judge_root(game, &limits.search_moves).filter(|_| limits.lines <= 1);
         if let Some(verdict) = &verdict {
             let is_analysis = limits.infinite || limits.mate.is_some();
@@ -162,7 +162,7 @@ impl Engine {
         }
         let (mut job, workers) = self.prepare(game, &limits, control);
         if let Some(verdict) = verdict {
-            (job.root_score, job.table_hits) = (Some(verdict.score), 1.into());
+            (job.root_score, job.tb_hits) = (Some(verdict.score), 1.into());
             // Further probes would only hide the mate.
             job.probing = if verdict.has_distances { Probing::NO_TABLES } else { job.probing };
         }
@@ -205,13 +205,13 @@ impl Engine {
         limits: &'a Limits,
         control: &'a Control,
     ) -> (Job<'a>, &'a mut [Worker]) {
-        self.table.begin_search();
+        self.tt.begin_search();
         let job = Job {
             game,
             limits,
             control,
-            table: &self.table,
-            guides: &self.guides,
+            tt: &self.tt,
+            auxiliary_nets: &self.auxiliary_nets,
             tier: self.tier,
             move_overhead: self.move_overhead,
             scale_by_material: self.scale_by_material,
@@ -219,7 +219,7 @@ impl Engine {
             noise: self.handicap.map_or(Noise::NONE, Handicap::noise),
             probing: self.tables(),
             root_score: None,
-            table_hits: Default::default(),
+            tb_hits: Default::default(),
             nodes: Default::default(),
             finished: Default::default(),
         };
@@ -228,8 +228,8 @@ impl Engine {
     }
 }
 
-fn new_table(megabytes: usize) -> Result<Table, Cause> {
-    Table::new(megabytes).map_err(|cause| Cause::Table(megabytes, cause))
+fn new_tt(megabytes: usize) -> Result<TranspositionTable, Cause> {
+    TranspositionTable::new(megabytes).map_err(|cause| Cause::Table(megabytes, cause))
 }
 
 fn new_workers(network: Option<&Arc<Network>>, count: usize) -> Result<Vec<Worker>, Cause> {

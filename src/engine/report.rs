@@ -21,6 +21,7 @@ pub struct Report {
     /// The iteration that found the line.
     pub depth: u32,
     /// The furthest ply that a principal variation reached.
+    #[doc(alias = "seldepth")]
     pub selective_depth: u32,
     /// For the side to move. At 100 centipawns, it wins every second game against an equal.
     pub score: Score,
@@ -30,6 +31,7 @@ pub struct Report {
     /// An exact mate score comes with its whole line.
     pub bound: Bound,
     /// Legal moves, ending at the latest where the game does. Empty only when there is no legal move.
+    #[doc(alias = "pv")]
     pub line: Vec<Move>,
     /// Positions visited by all threads.
     pub nodes: u64,
@@ -38,6 +40,7 @@ pub struct Report {
     /// Thousandths of the hash table in use.
     pub hash_permille: u32,
     /// Positions found in the endgame tables.
+    #[doc(alias = "tbhits", alias = "tb_hits")]
     pub table_hits: u64,
 }
 
@@ -75,22 +78,22 @@ impl Report {
             _ => found.bound,
         };
         let position = job.game.position();
-        let by_tables = job.root_score.filter(|_| found.score.plies_to_mate().is_none());
-        let score = normalise::shown(by_tables.unwrap_or(found.score), position);
-        let is_proven_draw = score == Score::DRAW && (by_tables.is_some() || line.is_empty());
+        let by_tablebase = job.root_score.filter(|_| found.score.plies_to_mate().is_none());
+        let score = normalise::shown(by_tablebase.unwrap_or(found.score), position);
+        let is_proven_draw = score == Score::DRAW && (by_tablebase.is_some() || line.is_empty());
         Self {
             rank,
             depth: found.depth,
             selective_depth: found.selective_depth,
             score,
             win_draw_loss: if is_proven_draw { [0, 1000, 0] } else { normalise::win_draw_loss(score, position) },
-            moves_left: job.guides.length.moves_left(position, normalise::for_training(score, position)),
-            table_hits: job.table_hits.load(Relaxed),
+            moves_left: job.auxiliary_nets.length.moves_left(position, normalise::for_training(score, position)),
+            table_hits: job.tb_hits.load(Relaxed),
             bound,
             line,
             nodes: job.nodes.load(Relaxed),
             elapsed: job.control.elapsed(),
-            hash_permille: job.table.permille_full(),
+            hash_permille: job.tt.permille_full(),
         }
     }
 

@@ -34,7 +34,7 @@ fn mating_progress(position: &Position, winner: Color) -> Option<i32> {
     if position.side_to_move() != winner && position.count_moves() == 0 {
         return Some(0);
     }
-    let material: i32 = PieceKind::ALL.into_iter().map(|kind| kind.exchange_value() * position.all(kind).count()).sum();
+    let material: i32 = PieceKind::ALL.into_iter().map(|kind| kind.see_value() * position.all(kind).count()).sum();
     let steps_apart = hunter.file().abs_diff(prey.file()) + hunter.rank().abs_diff(prey.rank());
     Some(KNOWN_WIN + material + cornering - 20 * i32::from(steps_apart))
 }

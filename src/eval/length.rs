@@ -4,7 +4,7 @@ use super::{
     Score,
     compact::{CompactNet, Hidden, Inputs, UNIT},
     container::{Head, Shape},
-    nnue::features::{INPUTS as PLACEMENTS, View},
+    nnue::features::{INPUTS as PLACEMENTS, Perspective},
 };
 use crate::{
     chess::{Color, Game, Piece, PieceKind, Position},
@@ -34,8 +34,8 @@ pub fn lead(score: Score) -> usize {
 /// The board is seen by the side that is ahead. `score` is for the side to move, on the scale of the training data.
 pub fn inputs(position: &Position, score: Score) -> Inputs {
     let leader = if score >= Score::DRAW { position.side_to_move() } else { !position.side_to_move() };
-    let view = View::new(leader, position.king(leader));
-    let placements = position.placements().map(|(piece, square)| view.feature(piece, square));
+    let perspective = Perspective::new(leader, position.king(leader));
+    let placements = position.placements().map(|(piece, square)| perspective.feature(piece, square));
     let men = [leader, !leader]
         .into_iter()
         .flat_map(|side: Color| PieceKind::ALL[..5].iter().map(move |&kind| Piece::new(side, kind)));

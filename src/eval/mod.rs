@@ -1,11 +1,11 @@
 //! What a position is worth.
 
+mod auxiliary;
 pub mod classical;
 pub mod compact;
 pub mod container;
 mod endgame;
 mod evaluator;
-mod guides;
 pub mod length;
 pub mod nnue;
 pub mod policy;
@@ -14,7 +14,7 @@ mod score;
 mod tests;
 pub mod wdl;
 
+pub use auxiliary::AuxiliaryNets;
 pub use endgame::{KNOWN_WIN, against_bare_king};
 pub use evaluator::Evaluator;
-pub use guides::Guides;
 pub use score::{MAX_PLY, Score};

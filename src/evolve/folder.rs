@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     eval::{
-        Guides,
+        AuxiliaryNets,
         container::{Head, MAX_FILE_BYTES},
         nnue::Network,
     },
@@ -144,7 +144,8 @@ impl Folder {
         let folder = Self { root: root.to_owned(), record: known.unwrap_or(fresh), _lock: lock };
         if let Some(net) = start.filter(|_| is_new) {
             files::write_atomically(&folder.net(0), net)?;
-            for (head, file) in [(Head::Policy, Guides::POLICY_FILE), (Head::Length, Guides::LENGTH_FILE)] {
+            for (head, file) in [(Head::Policy, AuxiliaryNets::POLICY_FILE), (Head::Length, AuxiliaryNets::LENGTH_FILE)]
+            {
                 files::write_atomically(&folder.guide(head, 0), file)?;
                 folder.publish_guide(head, 0)?;
             }

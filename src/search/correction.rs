@@ -4,7 +4,7 @@ use bytemuck::Zeroable;
 
 use super::{
     Depth,
-    history::{RecentMoves, Statistic},
+    statistic::{RecentMoves, Statistic},
     tunables::*,
 };
 use crate::{

@@ -84,7 +84,7 @@ impl<S: Simd> Searcher<'_, S> {
         }
     }
 
-    /// Searches the root in a narrow window around `expected`, and widens it until the score lies inside.
+    /// Aspiration windows: searches the root in a narrow window around `expected`, and widens it as needed.
     fn aspirate(&mut self, position: &Position, expected: Score) {
         let mut margin = aspiration_window() + expected.0 * expected.0 / 16384;
         let mut window = Window::FULL;

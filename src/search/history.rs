@@ -2,62 +2,20 @@
 
 use bytemuck::Zeroable;
 
-use super::{correction::Corrections, tunables::*};
-use crate::chess::{Bitboard, Move, Piece, PieceKind, Position, Square};
-
-/// A value that drifts toward `±LIMIT` with each update, more slowly the nearer it is.
-#[derive(Clone, Copy, Zeroable)]
-pub struct Statistic<const LIMIT: i32>(i16);
-
-impl<const LIMIT: i32> Statistic<LIMIT> {
-    #[inline(always)]
-    pub fn get(self) -> i32 {
-        i32::from(self.0)
-    }
-
-    #[inline(always)]
-    pub fn update(&mut self, bonus: i32) {
-        self.0 += (bonus - self.get() * bonus.abs() / LIMIT) as i16;
-    }
-}
+use super::{
+    correction::Corrections,
+    statistic::{PieceTo, RecentMoves, Statistic},
+    tunables::*,
+};
+use crate::chess::{Bitboard, Move, PieceKind, Position};
 
 type MoveStatistic = Statistic<16384>;
 
-/// A move as the histories know it: the piece and where it went.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct PieceTo(u16);
-
-impl PieceTo {
-    /// A null move, or a ply before the root.
-    pub const NONE: Self = Self(12 * 64);
-    const COUNT: usize = 12 * 64 + 1;
-
-    #[inline(always)]
-    pub fn new(piece: Piece, to: Square) -> Self {
-        Self(piece as u16 * 64 + to as u16)
-    }
-
-    #[inline(always)]
-    pub fn of(position: &Position, mv: Move) -> Self {
-        Self::new(position.mover(mv), mv.to())
-    }
-
-    #[inline(always)]
-    pub fn index(self) -> usize {
-        // SAFETY: the constructors make nothing larger.
-        unsafe { std::hint::assert_unchecked(usize::from(self.0) < Self::COUNT) };
-        usize::from(self.0)
-    }
-}
-
-/// The moves one, two and four plies ago.
-pub type RecentMoves = [PieceTo; 3];
-
-/// Where a quiet move is filed by its squares: the side, the route, and whether each end is attacked.
+/// A quiet move's place in the butterfly (main) history: the side, both squares, and whether each is attacked.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Route(u16);
+pub struct Butterfly(u16);
 
-impl Route {
+impl Butterfly {
     const COUNT: usize = 1 << 15;
 
     #[inline(always)]
@@ -75,33 +33,31 @@ impl Route {
 
 #[derive(Zeroable)]
 pub struct Histories {
-    by_route: [MoveStatistic; Route::COUNT],
-    /// By an earlier move, then by this one.
+    butterfly: [MoveStatistic; Butterfly::COUNT],
+    /// Continuation history: by an earlier move, then by this one.
     continuations: [[MoveStatistic; PieceTo::COUNT]; PieceTo::COUNT],
-    /// By the move, then by the victim. A king stands for none.
+    /// Capture history: by the move, then by the victim. A king stands for none.
     captures: [[MoveStatistic; 6]; PieceTo::COUNT],
     countermoves: [u16; PieceTo::COUNT],
     pub corrections: Corrections,
 }
 
 impl Histories {
-    /// What a route was worth in the last search says less about the next.
+    /// What a move was worth in the last search says less about the next.
     pub fn fade(&mut self) {
-        for statistic in &mut self.by_route {
-            statistic.0 -= statistic.0 >> 2;
-        }
+        self.butterfly.iter_mut().for_each(Statistic::fade);
     }
 
     #[inline(always)]
-    pub fn quiet(&self, route: Route, mv: PieceTo, recent: RecentMoves) -> i32 {
+    pub fn quiet(&self, index: Butterfly, mv: PieceTo, recent: RecentMoves) -> i32 {
         let following = |age: usize| self.continuations[recent[age].index()][mv.index()].get();
-        let by_route = self.by_route[usize::from(route.0) % Route::COUNT].get();
-        by_route * route_history_sixteenths() / 16 + following(0) + following(1) + following(2) / 2
+        let butterfly = self.butterfly[usize::from(index.0) % Butterfly::COUNT].get();
+        butterfly * route_history_sixteenths() / 16 + following(0) + following(1) + following(2) / 2
     }
 
     #[inline(always)]
-    pub fn update_route(&mut self, route: Route, bonus: i32) {
-        self.by_route[usize::from(route.0) % Route::COUNT].update(bonus);
+    pub fn update_butterfly(&mut self, index: Butterfly, bonus: i32) {
+        self.butterfly[usize::from(index.0) % Butterfly::COUNT].update(bonus);
     }
 
     #[inline(always)]
@@ -123,7 +79,7 @@ impl Histories {
         self.captures[PieceTo::of(position, mv).index()][position.victim(mv).unwrap_or(PieceKind::King)].update(bonus);
     }
 
-    /// The quiet move that last refuted `previous`.
+    /// Countermove heuristic: the quiet move that last refuted `previous`.
     #[inline(always)]
     pub fn countermove(&self, previous: PieceTo) -> Option<Move> {
         Move::from_bits(self.countermoves[previous.index()])

@@ -3,15 +3,17 @@
 //! [`Worker`] holds what a thread remembers between searches. `deepening` runs the iterations, and `node` is the outline
 //! of the alpha-beta search whose phases lie in the files beside it.
 
+mod candidate;
 mod control;
 mod correction;
 mod deepening;
 mod extensions;
 mod history;
-mod learning;
+mod history_updates;
 mod limits;
 mod line;
 mod move_loop;
+mod move_pruning;
 mod node;
 mod picker;
 mod pruning;
@@ -22,8 +24,9 @@ mod root;
 mod searcher;
 mod static_eval;
 mod static_order;
-mod table;
+mod statistic;
 mod time;
+mod tt;
 pub mod tunables;
 mod worker;
 
@@ -33,7 +36,7 @@ pub use line::{Bound, Line};
 pub use searcher::Event;
 pub use static_eval::{Noise, material_scale};
 pub use static_order::StaticOrder;
-pub use table::Table;
+pub use tt::TranspositionTable;
 pub use worker::{Job, Worker};
 
 /// Remaining plies of full-width search.

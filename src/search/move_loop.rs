@@ -4,11 +4,11 @@ use std::ops::ControlFlow::{Break, Continue};
 
 use super::{
     Depth,
-    history::{PieceTo, Route},
-    learning::Tried,
+    candidate::Candidate,
+    history_updates::Tried,
+    move_pruning::prunes_move,
     node::{Node, NodeKind, Phase, PvNode, Window, ZeroWindowNode},
     picker::Picker,
-    pruning,
     ranking::QuietContext,
     searcher::Searcher,
     tunables::*,
@@ -19,40 +19,16 @@ use crate::{
     sys::simd::Simd,
 };
 
-/// A move about to be searched.
-pub struct Candidate {
-    pub mv: Move,
-    /// Its place in the order, from 1.
-    pub number: i32,
-    pub history: i32,
-    /// How far the policy puts it above the usual, if it is quiet.
-    pub prior: i32,
-    quiet_route: Option<Route>,
-}
-
-impl Candidate {
-    #[inline(always)]
-    pub fn is_quiet(&self) -> bool {
-        self.quiet_route.is_some()
-    }
-
-    /// False for most quiet moves, which spares working out their exchange.
-    #[inline(always)]
-    pub fn may_lose_material(&self) -> bool {
-        self.quiet_route.is_none_or(Route::has_attacked_end)
-    }
-}
-
 impl<'a, S: Simd> Searcher<'a, S> {
     /// Leaves the best score and move in the node.
     #[inline(always)]
     pub fn search_moves<K: NodeKind>(&mut self, node: &mut Node<'_>) -> Phase {
         let position = node.position;
         let context = QuietContext {
-            policy: self.job.orders_by_policy.then_some(&*self.job.guides.policy),
-            ..self.quiet_context(position)
+            policy: self.job.orders_by_policy.then_some(&*self.job.auxiliary_nets.policy),
+            ..self.quiet_context(node)
         };
-        let mut picker = Picker::all(node.entry.best_move, context);
+        let mut picker = Picker::all(node.tt_entry.best_move, context);
         let mut tried = Tried::default();
         let mut number = 0;
 
@@ -61,8 +37,8 @@ impl<'a, S: Simd> Searcher<'a, S> {
                 continue;
             }
             number += 1;
-            let candidate = self.candidate(position, &context, mv, number, picker.prior);
-            if !K::ROOT && !node.best_score.is_loss() && pruning::prunes_move(node, &candidate, &mut picker) {
+            let candidate = Candidate::new(position, self.histories, &context, mv, number, picker.prior);
+            if !K::ROOT && !node.best_score.is_loss() && prunes_move(node, &candidate, &mut picker) {
                 continue;
             }
             if K::ROOT {
@@ -78,7 +54,7 @@ impl<'a, S: Simd> Searcher<'a, S> {
                 self.record_root_move(node, mv, score, self.nodes - nodes_before);
             }
             if self.accept_score::<K>(node, mv, score) {
-                self.frame(0).cutoffs = self.frame(0).cutoffs.saturating_add(1);
+                self.frame(node).cutoffs = self.frame(node).cutoffs.saturating_add(1);
                 break;
             }
             tried.add(mv, candidate.is_quiet());
@@ -91,31 +67,14 @@ impl<'a, S: Simd> Searcher<'a, S> {
                 (None, false) => Score::DRAW,
             });
         }
-        self.learn_from_moves(node, &context, &tried);
+        self.update_histories(node, &context, &tried);
         Continue(())
     }
 
     #[inline(always)]
-    pub fn quiet_context(&mut self, position: &Position) -> QuietContext<'a> {
-        let (killer, recent) = (self.frame(0).killer, self.recent_moves(0));
-        QuietContext { killer, recent, threats: position.threats(), policy: None }
-    }
-
-    #[inline(always)]
-    fn candidate(
-        &self,
-        position: &Position,
-        context: &QuietContext<'_>,
-        mv: Move,
-        number: i32,
-        prior: i32,
-    ) -> Candidate {
-        if position.is_noisy(mv) {
-            return Candidate { mv, number, history: self.histories.noisy(position, mv), prior: 0, quiet_route: None };
-        }
-        let route = Route::new(position, context.threats.all, mv);
-        let history = self.histories.quiet(route, PieceTo::of(position, mv), context.recent);
-        Candidate { mv, number, history, prior, quiet_route: Some(route) }
+    pub fn quiet_context(&mut self, node: &Node<'_>) -> QuietContext<'a> {
+        let (killer, recent) = (self.frame(node).killer, self.recent_moves(node.ply));
+        QuietContext { killer, recent, threats: node.position.threats(), policy: None }
     }
 
     /// Keeps the score if it is the best so far, and returns whether it cuts the node off.
@@ -136,11 +95,11 @@ impl<'a, S: Simd> Searcher<'a, S> {
         score >= node.beta
     }
 
-    /// Only the first move gets the full window at once. The others must first beat alpha in a cheaper search.
+    /// PVS: only the first move gets the full window at once. The others must first beat alpha in a cheaper search.
     #[inline(always)]
     fn search_move<K: NodeKind>(&mut self, node: &Node<'_>, candidate: &Candidate, mut depth: Depth) -> Score {
-        self.frame(0).move_number = candidate.number;
-        let child = self.enter(node.position, candidate.mv, candidate.quiet_route);
+        self.frame(node).move_number = candidate.number;
+        let child = self.enter(node.position, candidate.mv, candidate.butterfly);
         let is_first = candidate.number == 1;
         let mut score = Score::INFINITE;
         if K::PV {
@@ -149,7 +108,7 @@ impl<'a, S: Simd> Searcher<'a, S> {
         if !is_first && node.depth >= 2 {
             score = self.search_reduced::<K>(node, candidate, &child, &mut depth);
         } else if !is_first || !K::PV {
-            score = -self.search::<ZeroWindowNode>(&child, depth, Window::below(-node.alpha), !node.expects_cutoff);
+            score = -self.search::<ZeroWindowNode>(&child, depth, Window::below(-node.alpha), !node.cut_node);
         }
         if K::PV && score > node.alpha {
             score = -self.search::<PvNode>(&child, depth, node.window().flipped(), false);
@@ -158,7 +117,7 @@ impl<'a, S: Simd> Searcher<'a, S> {
         score
     }
 
-    /// A move that beats alpha although reduced is searched again, at a depth that depends on by how much.
+    /// LMR: a move that beats alpha although reduced is searched again, at a depth that depends on by how much.
     #[inline(always)]
     fn search_reduced<K: NodeKind>(
         &mut self,
@@ -169,9 +128,9 @@ impl<'a, S: Simd> Searcher<'a, S> {
     ) -> Score {
         let window = Window::below(-node.alpha);
         let reduced = (*depth - self.late_move_reduction::<K>(node, candidate, child)).clamp(1, *depth + 1);
-        self.frame(-1).reduction = *depth - reduced;
+        self.frame(node).reduction = *depth - reduced;
         let score = -self.search::<ZeroWindowNode>(child, reduced, window, true);
-        self.frame(-1).reduction = 0;
+        self.frame(node).reduction = 0;
         if score <= node.alpha || reduced >= *depth {
             return score;
         }
@@ -181,9 +140,9 @@ impl<'a, S: Simd> Searcher<'a, S> {
         if reduced >= *depth {
             return score;
         }
-        let score = -self.search::<ZeroWindowNode>(child, *depth, window, !node.expects_cutoff);
+        let score = -self.search::<ZeroWindowNode>(child, *depth, window, !node.cut_node);
         if score > node.alpha && candidate.is_quiet() {
-            self.learn_from_second_look(*depth);
+            self.give_post_lmr_bonus(node, *depth);
         }
         score
     }

@@ -1,4 +1,6 @@
-//! The outline of the principal variation search. Each phase may settle the node's score and so end it.
+//! The outline of the principal variation search (PVS, a form of alpha-beta).
+//!
+//! Each phase may settle the node's score and so end it.
 
 use std::{
     ops::ControlFlow::{self, Break, Continue},
@@ -7,8 +9,8 @@ use std::{
 
 use super::{
     Bound, Depth,
-    searcher::Searcher,
-    table::{Entry, Slot},
+    searcher::{Frame, Searcher},
+    tt::{Entry, Slot},
 };
 use crate::{
     chess::{Move, Position},
@@ -76,29 +78,31 @@ impl Window {
 /// What the phases of one node share.
 pub struct Node<'n> {
     pub position: &'n Position,
+    /// The distance from the root.
+    pub ply: usize,
     pub depth: Depth,
     pub alpha: Score,
     pub beta: Score,
     /// Whether the node is expected to fail high.
-    pub expects_cutoff: bool,
+    pub cut_node: bool,
     /// The move that a singular search leaves out.
     pub excluded: Option<Move>,
-    /// The table's entry, or an empty one. Its move is legal.
-    pub entry: Entry,
+    /// The TT's entry, or an empty one. Its move is legal.
+    pub tt_entry: Entry,
     pub slot: Slot<'n>,
     /// On the principal variation, now or in an earlier search.
-    pub was_pv: bool,
-    /// The evaluator's own score, for the table; `None` in check.
+    pub tt_pv: bool,
+    /// The evaluator's own score, for the TT; `None` in check.
     pub raw_eval: Option<Score>,
     /// The corrected static evaluation. In check it is below every real score.
     pub eval: Score,
-    /// The better guess of `eval` and the table's score.
+    /// The better guess of `eval` and the TT's score.
     pub estimate: Score,
     pub correction: i32,
     /// Whether the evaluation has risen since our last move.
     pub improving: bool,
     /// Whether the opponent's last move made their evaluation worse.
-    pub opponent_slipped: bool,
+    pub opponent_worsening: bool,
     pub best_score: Score,
     pub best_move: Option<Move>,
     pub alpha_raises: i32,
@@ -111,20 +115,20 @@ impl Node<'_> {
     }
 
     #[inline(always)]
-    pub fn store(&self, ply: usize, depth: Depth, score: Score, bound: Bound, best_move: Option<Move>) {
-        let entry = Entry { best_move, score, bound: Some(bound), depth, raw_eval: self.raw_eval, was_pv: self.was_pv };
-        self.slot.store(entry, ply);
+    pub fn store(&self, depth: Depth, score: Score, bound: Bound, best_move: Option<Move>) {
+        let entry = Entry { best_move, score, bound: Some(bound), depth, raw_eval: self.raw_eval, tt_pv: self.tt_pv };
+        self.slot.store(entry, self.ply);
     }
 
-    /// Near the fifty-move limit, a score from the table may rest on moves that are no longer available.
+    /// Near the fifty-move limit, a score from the TT may rest on moves that are no longer available.
     #[inline(always)]
-    pub fn trusts_table(&self) -> bool {
+    pub fn trusts_tt(&self) -> bool {
         self.position.plies_to_spare() > 10
     }
 
     #[inline(always)]
-    pub fn table_settles_window(&self) -> bool {
-        self.entry.settles(self.beta) && self.trusts_table()
+    pub fn tt_settles_window(&self) -> bool {
+        self.tt_entry.settles(self.beta) && self.trusts_tt()
     }
 }
 
@@ -143,14 +147,13 @@ impl<'a, S: Simd> Searcher<'a, S> {
         position: &Position,
         depth: Depth,
         window: Window,
-        expects_cutoff: bool,
+        cut_node: bool,
         excluded: Option<Move>,
     ) -> Score {
         self.simd.enable(
             #[inline(always)]
             move || {
-                let (Break(score) | Continue(score)) =
-                    self.node::<K>(position, depth, window, expects_cutoff, excluded);
+                let (Break(score) | Continue(score)) = self.node::<K>(position, depth, window, cut_node, excluded);
                 score
             },
         )
@@ -162,22 +165,29 @@ impl<'a, S: Simd> Searcher<'a, S> {
         position: &Position,
         depth: Depth,
         window: Window,
-        expects_cutoff: bool,
+        cut_node: bool,
         excluded: Option<Move>,
     ) -> Phase<Score> {
+        debug_assert!(depth > 0 && !(K::PV && cut_node));
         let window = self.exit_early::<K>(position, window)?;
         let depth = depth.min(MAX_PLY as Depth - 1);
-        let mut node = Node { depth, expects_cutoff, excluded, ..self.probe::<K>(position, window) };
-        self.cut_by_table::<K>(&mut node)?;
+        let mut node = Node { depth, cut_node, excluded, ..self.probe::<K>(position, window) };
+        self.tt_cutoff::<K>(&mut node)?;
         if !K::ROOT && excluded.is_none() {
-            self.cut_by_tablebase(&node)?;
+            self.tablebase_cutoff(&node)?;
         }
         self.evaluate(&mut node);
-        self.compare_with_earlier_plies::<K>(&mut node);
+        self.open_frame(&node);
+        node.improving = self.is_improving(&node);
+        if let Some(gain) = self.opponent_gain(&node) {
+            node.opponent_worsening = gain < 0;
+            self.update_by_eval_swing(&node, gain);
+            node.depth += self.hindsight::<K>(&node, gain);
+        }
         if !K::PV && excluded.is_none() {
             self.prune_node(&mut node)?;
         }
-        node.depth -= Depth::from(node.lacks_guidance::<K>());
+        node.depth -= node.internal_iterative_reduction::<K>();
         self.search_moves::<K>(&mut node)?;
         Continue(self.conclude::<K>(&mut node))
     }
@@ -185,6 +195,9 @@ impl<'a, S: Simd> Searcher<'a, S> {
     /// Ends the node if the search or the game is over. Mates that are too far, and a draw in hand, narrow the window.
     #[inline(always)]
     pub fn exit_early<K: NodeKind>(&mut self, position: &Position, mut window: Window) -> Phase<Window> {
+        debug_assert!(-Score::INFINITE <= window.alpha && window.alpha < window.beta && window.beta <= Score::INFINITE);
+        debug_assert!(K::PV || window.beta - window.alpha == 1);
+        debug_assert_eq!(K::ROOT, self.ply == 0);
         if K::PV {
             self.variations.clear(self.ply);
             self.selective_depth = self.selective_depth.max(self.ply);
@@ -198,12 +211,13 @@ impl<'a, S: Simd> Searcher<'a, S> {
         if self.ply >= MAX_PLY - 1 {
             return Break(self.evaluator.evaluate(self.simd, position));
         }
-        if window.alpha < Score::DRAW && self.can_repeat(position) {
+        if window.alpha < Score::DRAW && self.has_upcoming_repetition(position) {
             window.alpha = Score::DRAW;
             if window.alpha >= window.beta {
                 return Break(Score::DRAW);
             }
         }
+        // Mate distance pruning.
         let (worst, best) = (Score::mated_at(self.ply), Score::mate_at(self.ply + 1));
         if worst >= window.beta || best <= window.alpha {
             return Break(worst.max(window.alpha));
@@ -211,13 +225,46 @@ impl<'a, S: Simd> Searcher<'a, S> {
         Continue(window)
     }
 
-    /// Opens a node of depth zero with what the table knows.
+    /// Records the evaluation for later plies, and clears what the node's children and grandchildren share.
+    #[inline(always)]
+    fn open_frame(&mut self, node: &Node<'_>) {
+        self.frame(node).eval = node.raw_eval.map(|_| node.eval);
+        self.child(node).killer = None;
+        self.grandchild(node).cutoffs = 0;
+    }
+
+    #[inline(always)]
+    pub fn frame(&mut self, node: &Node<'_>) -> &mut Frame {
+        self.frame_near(node.ply, 0)
+    }
+
+    #[inline(always)]
+    pub fn parent(&mut self, node: &Node<'_>) -> &mut Frame {
+        self.ancestor(node, 1)
+    }
+
+    #[inline(always)]
+    pub fn ancestor(&mut self, node: &Node<'_>, plies_ago: isize) -> &mut Frame {
+        self.frame_near(node.ply, -plies_ago)
+    }
+
+    #[inline(always)]
+    pub fn child(&mut self, node: &Node<'_>) -> &mut Frame {
+        self.frame_near(node.ply, 1)
+    }
+
+    #[inline(always)]
+    fn grandchild(&mut self, node: &Node<'_>) -> &mut Frame {
+        self.frame_near(node.ply, 2)
+    }
+
+    /// Opens a node of depth zero with what the TT knows.
     #[inline(always)]
     pub fn probe<'n, K: NodeKind>(&mut self, position: &'n Position, window: Window) -> Node<'n>
     where
         'a: 'n,
     {
-        let (entry, slot) = self.table.probe(position.key(), self.ply);
+        let (entry, slot) = self.tt.probe(position.key(), self.ply);
         let mut entry = entry.unwrap_or(Entry::EMPTY);
         // The fifty-move rule may now come before a mate that was found with more moves to spare.
         if entry.score.plies_to_mate().is_some_and(|plies| plies > self.ply + usize::from(position.plies_to_spare())) {
@@ -225,20 +272,21 @@ impl<'a, S: Simd> Searcher<'a, S> {
         }
         Node {
             position,
+            ply: self.ply,
             depth: 0,
             alpha: window.alpha,
             beta: window.beta,
-            expects_cutoff: false,
+            cut_node: false,
             excluded: None,
-            entry,
+            tt_entry: entry,
             slot,
-            was_pv: K::PV || entry.was_pv,
+            tt_pv: K::PV || entry.tt_pv,
             raw_eval: None,
             eval: -Score::INFINITE,
             estimate: -Score::INFINITE,
             correction: 0,
             improving: false,
-            opponent_slipped: false,
+            opponent_worsening: false,
             best_score: -Score::INFINITE,
             best_move: None,
             alpha_raises: 0,
@@ -246,20 +294,20 @@ impl<'a, S: Simd> Searcher<'a, S> {
     }
 
     #[inline(always)]
-    fn cut_by_table<K: NodeKind>(&mut self, node: &mut Node<'_>) -> Phase {
-        let Entry { score, depth, best_move, .. } = node.entry;
+    fn tt_cutoff<K: NodeKind>(&mut self, node: &mut Node<'_>) -> Phase {
+        let Entry { score, depth, best_move, .. } = node.tt_entry;
         let fails_high = score >= node.beta;
         if !K::PV
             && node.excluded.is_none()
-            && depth >= node.depth + Depth::from(fails_high && !node.expects_cutoff)
-            && node.table_settles_window()
+            && depth >= node.depth + Depth::from(fails_high && !node.cut_node)
+            && node.tt_settles_window()
         {
             if fails_high {
-                self.learn_from_table_cutoff(node.depth);
+                self.update_after_tt_cutoff(node);
             }
             return Break(score);
         }
-        node.entry.best_move = match best_move {
+        node.tt_entry.best_move = match best_move {
             _ if K::ROOT => self.root.favourite(),
             Some(mv) if node.position.is_legal(mv) => Some(mv),
             _ => None,
@@ -268,15 +316,16 @@ impl<'a, S: Simd> Searcher<'a, S> {
     }
 
     #[inline(always)]
-    fn cut_by_tablebase(&mut self, node: &Node<'_>) -> Phase {
+    fn tablebase_cutoff(&mut self, node: &Node<'_>) -> Phase {
         let Some(score) = self.job.probing.probe(node.position, node.depth, self.ply) else { return Continue(()) };
-        self.job.table_hits.fetch_add(1, Relaxed);
-        node.store(self.ply, node.depth + TABLEBASE_DEPTH_BONUS, score, Bound::Exact, None);
+        self.job.tb_hits.fetch_add(1, Relaxed);
+        node.store(node.depth + TABLEBASE_DEPTH_BONUS, score, Bound::Exact, None);
         Break(score)
     }
 
     #[inline(always)]
     fn conclude<K: NodeKind>(&mut self, node: &mut Node<'_>) -> Score {
+        debug_assert!(node.best_score.0.abs() < Score::INFINITE.0);
         let bound = match node.best_move {
             _ if node.best_score >= node.beta => Bound::Lower,
             Some(_) => Bound::Exact,
@@ -288,8 +337,8 @@ impl<'a, S: Simd> Searcher<'a, S> {
         }
         let has_left_moves_out = node.excluded.is_some() || K::ROOT && self.root.lines_left_out() > 0;
         if !has_left_moves_out {
-            node.store(self.ply, node.depth, node.best_score, bound, node.best_move);
-            self.learn_correction(node, bound);
+            node.store(node.depth, node.best_score, bound, node.best_move);
+            self.update_corrections(node, bound);
         }
         node.best_score
     }

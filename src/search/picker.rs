@@ -1,4 +1,4 @@
-//! Hands out a position's moves best first, generating each group only when it is reached.
+//! The staged move picker. It hands out a position's moves best first, generating each group only when it is reached.
 
 use arrayvec::ArrayVec;
 
@@ -14,7 +14,7 @@ use crate::{
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 enum Stage {
-    TableMove,
+    TtMove,
     GenerateNoisy,
     GoodNoisy,
     Killer,
@@ -25,11 +25,11 @@ enum Stage {
 
 pub struct Picker<'a> {
     stage: Stage,
-    table_move: Option<Move>,
+    tt_move: Option<Move>,
     /// `None` when quiet moves are not wanted, or no longer.
     quiets: Option<QuietContext<'a>>,
     /// With a threshold, captures that fail it are dropped. Without, losing captures come last.
-    exchange_threshold: Option<i32>,
+    see_threshold: Option<i32>,
     /// The postponed captures lie at the front of `moves`, and the moves still to be ranked behind them.
     postponed: usize,
     next_postponed: usize,
@@ -41,37 +41,27 @@ pub struct Picker<'a> {
 
 impl<'a> Picker<'a> {
     #[inline(always)]
-    fn new(table_move: Option<Move>, quiets: Option<QuietContext<'a>>, exchange_threshold: Option<i32>) -> Self {
-        let (stage, moves) = (Stage::TableMove, ArrayVec::new());
-        Self {
-            stage,
-            table_move,
-            quiets,
-            exchange_threshold,
-            postponed: 0,
-            next_postponed: 0,
-            usual_logit: 0,
-            prior: 0,
-            moves,
-        }
+    fn new(tt_move: Option<Move>, quiets: Option<QuietContext<'a>>, see_threshold: Option<i32>) -> Self {
+        let (stage, moves) = (Stage::TtMove, ArrayVec::new());
+        Self { stage, tt_move, quiets, see_threshold, postponed: 0, next_postponed: 0, usual_logit: 0, prior: 0, moves }
     }
 
-    /// Every legal move. The table move must be legal.
+    /// Every legal move. The TT move must be legal.
     #[inline(always)]
-    pub fn all(table_move: Option<Move>, quiets: QuietContext<'a>) -> Self {
-        Self::new(table_move, Some(quiets), None)
+    pub fn all(tt_move: Option<Move>, quiets: QuietContext<'a>) -> Self {
+        Self::new(tt_move, Some(quiets), None)
     }
 
-    /// The table move, then the noisy moves whose exchange reaches `threshold`.
+    /// The TT move, then the noisy moves whose exchange reaches `threshold`.
     #[inline(always)]
-    pub fn noisy(table_move: Option<Move>, threshold: i32) -> Self {
-        Self::new(table_move, None, Some(threshold))
+    pub fn noisy(tt_move: Option<Move>, threshold: i32) -> Self {
+        Self::new(tt_move, None, Some(threshold))
     }
 
     /// Turns an unused picker of noisy moves into one of all moves, in place.
     #[inline(always)]
     pub fn widen_to_all(&mut self, quiets: QuietContext<'a>) {
-        (self.quiets, self.exchange_threshold) = (Some(quiets), None);
+        (self.quiets, self.see_threshold) = (Some(quiets), None);
     }
 
     #[inline(always)]
@@ -93,7 +83,7 @@ impl<'a> Picker<'a> {
         self.moves.truncate(kept);
     }
 
-    /// Whether the last move handed out was the table move or a capture that holds its material.
+    /// Whether the last move handed out was the TT move or a capture that holds its material.
     #[inline(always)]
     pub fn is_in_good_noisy(&self) -> bool {
         self.stage <= Stage::GoodNoisy
@@ -108,10 +98,10 @@ impl<'a> Picker<'a> {
 
     #[inline(always)]
     fn advance(&mut self, simd: impl Simd, position: &Position, histories: &Histories) -> Option<Move> {
-        if self.stage == Stage::TableMove {
+        if self.stage == Stage::TtMove {
             self.stage = Stage::GenerateNoisy;
-            if self.table_move.is_some() {
-                return self.table_move;
+            if self.tt_move.is_some() {
+                return self.tt_move;
             }
         }
         if self.stage == Stage::GenerateNoisy {
@@ -132,7 +122,7 @@ impl<'a> Picker<'a> {
             if self.stage == Stage::Killer {
                 self.stage = Stage::GenerateQuiet;
                 if let Some(killer) = killer
-                    && Some(killer) != self.table_move
+                    && Some(killer) != self.tt_move
                     && !position.is_noisy(killer)
                     && position.is_legal(killer)
                 {
@@ -146,7 +136,7 @@ impl<'a> Picker<'a> {
                 self.usual_logit = context.rank(simd, &mut self.moves[first..], position, histories);
             }
             while let Some(best) = self.take_best() {
-                if best.get() != self.table_move && best.get() != killer {
+                if best.get() != self.tt_move && best.get() != killer {
                     self.prior = best.logit() - self.usual_logit;
                     return best.get();
                 }
@@ -161,18 +151,18 @@ impl<'a> Picker<'a> {
     #[inline(always)]
     fn next_good_noisy(&mut self, position: &Position, histories: &Histories) -> Option<Move> {
         while let Some(mv) = self.take_best().and_then(Ranked::get) {
-            if Some(mv) == self.table_move {
+            if Some(mv) == self.tt_move {
                 continue;
             }
-            let threshold = match self.exchange_threshold {
+            let threshold = match self.see_threshold {
                 Some(threshold) => threshold,
                 None => -histories.noisy(position, mv) / good_capture_history_divisor(),
             };
             let underpromotes = mv.promotion().is_some_and(|piece| piece != PieceKind::Queen);
-            if !underpromotes && position.exchange_reaches(mv, threshold) {
+            if !underpromotes && position.see_reaches(mv, threshold) {
                 return Some(mv);
             }
-            if self.exchange_threshold.is_none() {
+            if self.see_threshold.is_none() {
                 let last = self.moves.len();
                 self.moves.push(Ranked::new(mv));
                 self.moves.swap(self.postponed, last);
@@ -193,5 +183,34 @@ impl<'a> Picker<'a> {
             (*other, best) = (Ranked(best.0.min(other.0)), Ranked(best.0.max(other.0)));
         }
         Some(best)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{eval::AuxiliaryNets, search::statistic::PieceTo, sys::simd::dispatch};
+
+    #[test]
+    fn each_legal_move_comes_once_whatever_the_tt_move_and_the_killer() {
+        let (mut random, histories) = (fastrand::Rng::with_seed(1), bytemuck::zeroed_box::<Histories>());
+        let policy = AuxiliaryNets::embedded().unwrap().policy;
+        for fen in include_str!("../bench.epd").lines() {
+            let (mut position, mut earlier): (Position, _) = (fen.parse().unwrap(), [None; 2]);
+            while let Some(played) = random.choice(position.move_list()).filter(|_| position.plies_to_spare() > 70) {
+                let mut legal = position.legal_moves();
+                let [tt_move, own_move] = [(); 2].map(|()| random.choice(legal.clone()).filter(|_| random.bool()));
+                let (killer, policy) = (own_move.or(earlier[0]), random.bool().then_some(&*policy));
+                let context = QuietContext { killer, recent: [PieceTo::NONE; 3], threats: position.threats(), policy };
+                let mut picker = Picker::all(tt_move, context);
+                let mut picked: Vec<Move> =
+                    std::iter::from_fn(|| dispatch!(|simd| picker.next(simd, &position, &histories))).collect();
+                assert!(tt_move.is_none_or(|mv| mv == picked[0]));
+                [&mut picked, &mut legal].into_iter().for_each(|moves| moves.sort_by_key(|mv| mv.bits()));
+                assert_eq!(picked, legal, "{position}");
+                earlier = [earlier[1], Some(played)];
+                position.play_unchecked(played);
+            }
+        }
     }
 }

@@ -1,4 +1,4 @@
-//! Beyond the horizon: captures and check evasions only, until the position is quiet enough to evaluate.
+//! Quiescence search (qsearch): beyond the horizon, captures and check evasions only, until the position is quiet enough to evaluate.
 
 use std::ops::ControlFlow::{Break, Continue};
 
@@ -33,11 +33,12 @@ impl<S: Simd> Searcher<'_, S> {
     fn quiescent_node<K: NodeKind>(&mut self, position: &Position, window: Window) -> Phase<Score> {
         let window = self.exit_early::<K>(position, window)?;
         let mut node = self.probe::<K>(position, window);
-        if !K::PV && node.table_settles_window() {
-            return Break(node.entry.score);
+        if !K::PV && node.tt_settles_window() {
+            return Break(node.tt_entry.score);
         }
-        node.was_pv = node.entry.was_pv;
+        node.tt_pv = node.tt_entry.tt_pv;
         self.evaluate(&mut node);
+        // Stand pat: the side to move need not capture.
         if node.estimate >= node.beta {
             return Break(node.estimate.pulled_toward(node.beta, 40));
         }
@@ -48,20 +49,20 @@ impl<S: Simd> Searcher<'_, S> {
 
         let bound = if node.best_score >= node.beta { Bound::Lower } else { Bound::Upper };
         let score = if bound == Bound::Lower { node.best_score.pulled_toward(node.beta, 40) } else { node.best_score };
-        node.store(self.ply, 0, score, bound, node.best_move);
+        node.store(0, score, bound, node.best_move);
         Continue(score)
     }
 
     #[inline(always)]
     fn search_tactics<K: NodeKind>(&mut self, node: &mut Node<'_>) -> Phase {
         let position = node.position;
-        let table_move = match node.entry.best_move {
+        let tt_move = match node.tt_entry.best_move {
             Some(mv) if (position.in_check() || position.is_noisy(mv)) && position.is_legal(mv) => Some(mv),
             _ => None,
         };
-        let mut picker = Picker::noisy(table_move, -quiescence_exchange());
+        let mut picker = Picker::noisy(tt_move, -quiescence_exchange());
         if position.in_check() {
-            picker.widen_to_all(self.quiet_context(position));
+            picker.widen_to_all(self.quiet_context(node));
         }
         let mut tried = 0;
         while let Some(mv) = self.next_move(&mut picker, position) {
@@ -91,11 +92,12 @@ impl<S: Simd> Searcher<'_, S> {
     }
 }
 
-/// Whether the material that a capture wins leaves the node short of alpha. If so, the node's bound allows for it.
+/// Delta pruning: whether the material that a capture wins leaves the node short of alpha.
+/// If so, the node's bound allows for it.
 #[inline(always)]
 fn is_futile(node: &mut Node<'_>, mv: Move) -> bool {
     let optimistic = node.eval + quiescence_futility();
-    let is_futile = !node.position.in_check() && optimistic <= node.alpha && !node.position.exchange_reaches(mv, 1);
+    let is_futile = !node.position.in_check() && optimistic <= node.alpha && !node.position.see_reaches(mv, 1);
     if is_futile {
         node.best_score = node.best_score.max(optimistic);
     }

@@ -1,14 +1,15 @@
-//! The scores by which moves are ordered.
+//! Move ordering: MVV and capture history for noisy moves; histories, threats and checks for quiet ones.
 
 use super::{
-    history::{Histories, PieceTo, RecentMoves, Route},
+    history::{Butterfly, Histories},
+    statistic::{PieceTo, RecentMoves},
     tunables::*,
 };
 use crate::{
     chess::{Bitboard, Move, Position, Threats},
     eval::{
         compact::{Hidden, UNIT},
-        policy::{Policy, Scene},
+        policy::{Policy, PolicyFeatures},
     },
     sys::simd::Simd,
 };
@@ -101,16 +102,16 @@ impl QuietContext<'_> {
         simd.enable(
             #[inline(always)]
             || {
-                let (scene, mut hidden) = (Scene::new(position, self.threats), Hidden::default());
-                net.activate(&scene.inputs(), &mut hidden);
+                let (features, mut hidden) = (PolicyFeatures::new(position, self.threats), Hidden::default());
+                net.activate(&features.inputs(), &mut hidden);
                 let countermove = histories.countermove(self.recent[0]);
                 let (mut highest, mut total) = (i16::MIN, 0);
                 for ranked in &mut *moves {
                     let Some(mv) = ranked.get() else { continue };
-                    let logit = (net.output(simd, &hidden, scene.quiet_outputs(mv)) / (UNIT / LOGIT)) as i16;
+                    let logit = (net.output(simd, &hidden, features.quiet_outputs(mv)) / (UNIT / LOGIT)) as i16;
                     (highest, total) = (highest.max(logit), total + i32::from(logit));
                     let experience = self.experience(position, histories, mv, countermove);
-                    let checks_soundly = self.checks_soundly(position, scene.checking_squares(), mv);
+                    let checks_soundly = self.checks_soundly(position, features.checking_squares(), mv);
                     let prior = policy_order_weight() * i32::from(logit) + check_bonus() * i32::from(checks_soundly);
                     ranked.set_score(experience + prior, checks_soundly, logit);
                 }
@@ -124,12 +125,12 @@ impl QuietContext<'_> {
     #[inline(always)]
     fn checks_soundly(&self, position: &Position, checks: &[Bitboard; 6], mv: Move) -> bool {
         checks[position.mover(mv).kind()].contains(mv.to())
-            && (!self.threats.all.contains(mv.to()) || position.exchange_reaches(mv, SOUND_CHECK_SEE))
+            && (!self.threats.all.contains(mv.to()) || position.see_reaches(mv, SOUND_CHECK_SEE))
     }
 
     #[inline(always)]
     fn experience(&self, position: &Position, histories: &Histories, mv: Move, countermove: Option<Move>) -> i32 {
-        histories.quiet(Route::new(position, self.threats.all, mv), PieceTo::of(position, mv), self.recent)
+        histories.quiet(Butterfly::new(position, self.threats.all, mv), PieceTo::of(position, mv), self.recent)
             + countermove_bonus() * i32::from(Some(mv) == countermove)
     }
 }

@@ -1,8 +1,8 @@
-//! Searching late moves, and nodes without a hint, less deeply.
+//! Late move reductions (LMR), internal iterative reductions (IIR), and their correction in hindsight.
 
 use super::{
     Depth,
-    move_loop::Candidate,
+    candidate::Candidate,
     node::{Node, NodeKind},
     ranking::LOGIT,
     searcher::Searcher,
@@ -34,29 +34,40 @@ pub fn base(depth: Depth, candidate: &Candidate) -> i32 {
 }
 
 impl Node<'_> {
-    /// Internal iterative reduction: without a table move the ordering is poor, so find one cheaply first.
+    /// IIR: without a TT move the ordering is poor, so find one cheaply first.
     #[inline(always)]
-    pub fn lacks_guidance<K: NodeKind>(&self) -> bool {
-        !K::ROOT && self.depth >= 4 && (K::PV || self.expects_cutoff) && self.entry.best_move.is_none()
+    pub fn internal_iterative_reduction<K: NodeKind>(&self) -> Depth {
+        Depth::from(!K::ROOT && self.depth >= 4 && (K::PV || self.cut_node) && self.tt_entry.best_move.is_none())
     }
 
     #[inline(always)]
     fn has_failed_low_before(&self) -> bool {
-        self.entry.bound.is_some() && self.entry.score <= self.alpha
+        self.tt_entry.bound.is_some() && self.tt_entry.score <= self.alpha
     }
 
     /// A node that has been on the principal variation is reduced less, unless it has since fallen below alpha.
     #[inline(always)]
-    fn former_pv_relief(&self) -> i32 {
+    fn tt_pv_relief(&self) -> i32 {
         let relief = reduction_former_pv()
-            + reduction_deep_pv() * i32::from(self.entry.bound.is_some() && self.entry.depth >= self.depth)
+            + reduction_deep_pv() * i32::from(self.tt_entry.bound.is_some() && self.tt_entry.depth >= self.depth)
             - reduction_failed_pv() * i32::from(self.has_failed_low_before());
-        if self.was_pv { relief } else { 0 }
+        if self.tt_pv { relief } else { 0 }
     }
 }
 
 impl<S: Simd> Searcher<'_, S> {
-    /// The plies to take from a late move, which has just been played and led to `child`.
+    /// Hindsight extension and reduction: the parent may have reduced a good move too much, or a bad one too little.
+    #[inline(always)]
+    pub fn hindsight<K: NodeKind>(&mut self, node: &Node<'_>, opponent_gain: i32) -> Depth {
+        let reduction = self.parent(node).reduction;
+        if reduction >= 3 && opponent_gain > 0 {
+            1
+        } else {
+            -Depth::from(!K::PV && reduction >= 1 && node.depth >= 2 && -opponent_gain > hindsight_margin())
+        }
+    }
+
+    /// LMR: the plies to take from a late move, which has just been played and led to `child`.
     #[inline(always)]
     pub fn late_move_reduction<K: NodeKind>(
         &mut self,
@@ -64,20 +75,20 @@ impl<S: Simd> Searcher<'_, S> {
         candidate: &Candidate,
         child: &Position,
     ) -> Depth {
-        let table_move_is_noisy = node.entry.best_move.is_some_and(|mv| node.position.is_noisy(mv));
+        let tt_move_is_noisy = node.tt_entry.best_move.is_some_and(|mv| node.position.is_noisy(mv));
         let history_weight = if candidate.is_quiet() { reduction_quiet_history() } else { reduction_noisy_history() };
         let reduction = base(node.depth, candidate)
             + reduction_off_pv() * i32::from(!K::PV)
-            + reduction_cut_node() * i32::from(node.expects_cutoff)
+            + reduction_cut_node() * i32::from(node.cut_node)
             + reduction_not_improving() * i32::from(!node.improving)
-            + reduction_noisy_table_move() * i32::from(table_move_is_noisy && candidate.is_quiet())
-            + reduction_child_cutoffs() * i32::from(self.frame(0).cutoffs > 2)
+            + reduction_noisy_table_move() * i32::from(tt_move_is_noisy && candidate.is_quiet())
+            + reduction_child_cutoffs() * i32::from(self.child(node).cutoffs > 2)
             + reduction_per_alpha_raise() * node.alpha_raises
             + reduction_table_fail_low() * i32::from(node.has_failed_low_before())
             - reduction_per_move() * candidate.number
-            - node.former_pv_relief()
+            - node.tt_pv_relief()
             - reduction_check() * i32::from(child.in_check())
-            - reduction_killer() * i32::from(self.frame(-1).killer == Some(candidate.mv))
+            - reduction_killer() * i32::from(self.frame(node).killer == Some(candidate.mv))
             - reduction_per_correction() * node.correction.abs()
             - history_weight * candidate.history / PLY;
         reduction / PLY

@@ -3,11 +3,12 @@
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::{
-    Depth, Job, Line, Table, Worker,
-    history::{Histories, PieceTo, RecentMoves, Route},
+    Depth, Job, Line, TranspositionTable, Worker,
+    history::{Butterfly, Histories},
     line::Variations,
     picker::Picker,
     root::Root,
+    statistic::{PieceTo, RecentMoves},
     time::TimeBudget,
 };
 use crate::{
@@ -40,7 +41,7 @@ pub struct Frame {
     /// The move being searched from here.
     pub played: PieceTo,
     /// Where that move is filed, if it is quiet.
-    pub quiet_route: Option<Route>,
+    pub butterfly: Option<Butterfly>,
     /// Its place in the order of moves, from 1.
     pub move_number: i32,
     /// The plies by which it is being reduced.
@@ -53,7 +54,7 @@ pub struct Frame {
 pub struct Searcher<'a, S> {
     pub simd: S,
     pub job: &'a Job<'a>,
-    pub table: &'a Table,
+    pub tt: &'a TranspositionTable,
     pub histories: &'a mut Histories,
     pub evaluator: &'a mut Evaluator,
     pub variations: &'a mut Variations,
@@ -90,12 +91,12 @@ impl<'a, S: Simd> Searcher<'a, S> {
         keys.reserve(MAX_PLY + 1);
         evaluator.start_at(simd, job.game.position());
         let root = Root::new(job.game.position(), job.limits, evaluator.evaluate(simd, job.game.position()));
-        let predict_moves = || job.guides.length.moves_left(job.game.position(), root.best.score);
+        let predict_moves = || job.auxiliary_nets.length.moves_left(job.game.position(), root.best.score);
         let blank = Frame {
             eval: None,
             occupied: Bitboard::EMPTY,
             played: PieceTo::NONE,
-            quiet_route: None,
+            butterfly: None,
             move_number: 0,
             reduction: 0,
             killer: None,
@@ -104,7 +105,7 @@ impl<'a, S: Simd> Searcher<'a, S> {
         Self {
             simd,
             job,
-            table: job.table,
+            tt: job.tt,
             histories: &mut histories[0],
             evaluator,
             variations,
@@ -125,38 +126,38 @@ impl<'a, S: Simd> Searcher<'a, S> {
         }
     }
 
-    /// The frame `offset` plies from the current one.
+    /// The frame `offset` plies from `ply`.
     #[inline(always)]
-    pub fn frame(&mut self, offset: isize) -> &mut Frame {
-        &mut self.frames[(self.ply + FRAMES_BEFORE_ROOT).wrapping_add_signed(offset) % FRAMES]
+    pub fn frame_near(&mut self, ply: usize, offset: isize) -> &mut Frame {
+        &mut self.frames[(ply + FRAMES_BEFORE_ROOT).wrapping_add_signed(offset) % FRAMES]
     }
 
-    /// The moves that led to the ply `offset` from the current one.
+    /// The moves that led to `ply`.
     #[inline(always)]
-    pub fn recent_moves(&mut self, offset: isize) -> RecentMoves {
-        [self.frame(offset - 1).played, self.frame(offset - 2).played, self.frame(offset - 4).played]
+    pub fn recent_moves(&mut self, ply: usize) -> RecentMoves {
+        [self.frame_near(ply, -1).played, self.frame_near(ply, -2).played, self.frame_near(ply, -4).played]
     }
 
-    /// The picker's next move. Its table entry starts to load now, since that takes longer than making the move.
+    /// The picker's next move. Its TT entry starts to load now, since that takes longer than making the move.
     #[inline(always)]
     pub fn next_move(&self, picker: &mut Picker<'_>, position: &Position) -> Option<Move> {
         let mv = picker.next(self.simd, position, self.histories)?;
-        self.table.prefetch(position.likely_key_after(mv));
+        self.tt.prefetch(position.likely_key_after(mv));
         Some(mv)
     }
 
     /// Steps into a legal move, and returns the new position.
     #[inline(always)]
-    pub fn enter(&mut self, position: &Position, mv: Move, quiet_route: Option<Route>) -> Position {
-        let frame = self.frame(0);
+    pub fn enter(&mut self, position: &Position, mv: Move, butterfly: Option<Butterfly>) -> Position {
+        let frame = self.frame_near(self.ply, 0);
         frame.played = PieceTo::of(position, mv);
-        frame.quiet_route = quiet_route;
+        frame.butterfly = butterfly;
         frame.occupied = position.occupied();
         self.evaluator.push(position, mv);
         self.keys.push(position.key());
         self.ply += 1;
         self.nodes += 1;
-        let (child, recent) = (position.after(mv), self.recent_moves(0));
+        let (child, recent) = (position.after(mv), self.recent_moves(self.ply));
         self.histories.corrections.prefetch(&child, recent);
         child
     }
@@ -175,9 +176,9 @@ impl<'a, S: Simd> Searcher<'a, S> {
         position: &Position,
         search: impl FnOnce(&mut Self, &Position) -> Score,
     ) -> Score {
-        self.table.prefetch(position.key() ^ Key::BLACK_TO_MOVE);
-        let frame = self.frame(0);
-        (frame.played, frame.quiet_route) = (PieceTo::NONE, None);
+        self.tt.prefetch(position.key() ^ Key::BLACK_TO_MOVE);
+        let frame = self.frame_near(self.ply, 0);
+        (frame.played, frame.butterfly) = (PieceTo::NONE, None);
         let mut child = position.clone();
         child.pass_turn();
         let first_repeatable = std::mem::replace(&mut self.first_repeatable, self.keys.len());
@@ -194,13 +195,13 @@ impl<'a, S: Simd> Searcher<'a, S> {
         position.draw_by_rule(&self.keys[self.first_repeatable..], self.ply - 1).is_some()
     }
 
-    /// Whether one move returns to a position that the search has passed through since the root.
+    /// Upcoming repetition: whether one move returns to a position that the search has passed through since the root.
     #[inline(always)]
-    pub fn can_repeat(&mut self, position: &Position) -> bool {
+    pub fn has_upcoming_repetition(&mut self, position: &Position) -> bool {
         let reach = (self.keys.len() - self.first_repeatable).min(position.halfmove_clock().into()).min(self.ply - 1);
         let mut distance = 3;
         while distance <= reach {
-            let occupied = self.frame(-(distance as isize)).occupied;
+            let occupied = self.frame_near(self.ply, -(distance as isize)).occupied;
             if position.is_one_move_from(occupied, self.keys[self.keys.len() - distance]) {
                 return true;
             }

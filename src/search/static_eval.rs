@@ -1,11 +1,6 @@
 //! The static evaluation of a node, and what it says beside those of the plies before.
 
-use super::{
-    node::{Node, NodeKind},
-    searcher::Searcher,
-    table::Entry,
-    tunables::*,
-};
+use super::{node::Node, searcher::Searcher, tt::Entry, tunables::*};
 use crate::{
     chess::{FIFTY_MOVE_PLIES, PieceKind, Position},
     eval::{KNOWN_WIN, Score},
@@ -49,17 +44,17 @@ impl<S: Simd> Searcher<'_, S> {
         if position.in_check() {
             return;
         }
-        let raw_eval = match node.entry.raw_eval {
+        let raw_eval = match node.tt_entry.raw_eval {
             Some(known) => known,
             None => {
                 let fresh = self.evaluator.evaluate(self.simd, position);
-                node.slot.store(Entry { raw_eval: Some(fresh), was_pv: node.was_pv, ..Entry::EMPTY }, self.ply);
+                node.slot.store(Entry { raw_eval: Some(fresh), tt_pv: node.tt_pv, ..Entry::EMPTY }, self.ply);
                 fresh
             }
         };
         let scale = if self.job.scale_by_material { material_scale(position) } else { 1024 };
         let progress = 256 - i32::from(position.halfmove_clock().min(FIFTY_MOVE_PLIES));
-        let recent = self.recent_moves(0);
+        let recent = self.recent_moves(node.ply);
         node.raw_eval = Some(raw_eval);
         node.eval = raw_eval;
         // In a known win, the adjustments would drown the small steps that lead to the mate.
@@ -68,32 +63,21 @@ impl<S: Simd> Searcher<'_, S> {
             node.eval =
                 Score(raw_eval.0 * scale / 1024 * progress / 256 + node.correction + self.job.noise.of(position));
         }
-        let table_knows_better = node.entry.settles(node.eval) && !node.entry.score.is_decisive();
-        node.estimate = if table_knows_better { node.entry.score } else { node.eval };
+        let tt_knows_better = node.tt_entry.settles(node.eval) && !node.tt_entry.score.is_decisive();
+        node.estimate = if tt_knows_better { node.tt_entry.score } else { node.eval };
     }
 
+    /// Improving: whether the evaluation has risen since our last move that was not made in check.
     #[inline(always)]
-    pub fn compare_with_earlier_plies<K: NodeKind>(&mut self, node: &mut Node<'_>) {
-        self.frame(0).eval = node.raw_eval.map(|_| node.eval);
-        self.frame(1).killer = None;
-        self.frame(2).cutoffs = 0;
-        if node.position.in_check() {
-            return;
-        }
-        node.improving = self.frame(-2).eval.or(self.frame(-4).eval).is_none_or(|earlier| node.eval > earlier);
+    pub fn is_improving(&mut self, node: &Node<'_>) -> bool {
+        let earlier = self.ancestor(node, 2).eval.or(self.ancestor(node, 4).eval);
+        !node.position.in_check() && earlier.is_none_or(|earlier| node.eval > earlier)
+    }
 
-        let parent = *self.frame(-1);
-        let Some(parent_eval) = parent.eval.filter(|_| node.excluded.is_none()) else { return };
-        let opponent_gain = -node.eval - parent_eval;
-        node.opponent_slipped = opponent_gain < 0;
-        if let Some(route) = parent.quiet_route {
-            self.histories.update_route(route, (opponent_gain * eval_swing_weight()).clamp(-800, 1200));
-        }
-        // In hindsight, the parent may have reduced a good move too much or a bad one too little.
-        if parent.reduction >= 3 && opponent_gain > 0 {
-            node.depth += 1;
-        } else if !K::PV && parent.reduction >= 1 && node.depth >= 2 && -opponent_gain > hindsight_margin() {
-            node.depth -= 1;
-        }
+    /// What the opponent's last move gained by the static evaluation, if both ends have one.
+    #[inline(always)]
+    pub fn opponent_gain(&mut self, node: &Node<'_>) -> Option<i32> {
+        let before = self.parent(node).eval.filter(|_| !node.position.in_check() && node.excluded.is_none())?;
+        Some(-node.eval - before)
     }
 }

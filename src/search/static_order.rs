@@ -1,10 +1,6 @@
 //! The order of moves without the policy, and before any search has taught the histories.
 
-use super::{
-    history::{Histories, PieceTo},
-    picker::Picker,
-    ranking::QuietContext,
-};
+use super::{history::Histories, picker::Picker, ranking::QuietContext, statistic::PieceTo};
 use crate::{
     chess::{Move, Position},
     sys::simd::dispatch,

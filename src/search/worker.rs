@@ -9,10 +9,12 @@ use std::{
     time::Duration,
 };
 
-use super::{Control, Event, Limits, Line, Noise, Table, history::Histories, line::Variations, searcher::Searcher};
+use super::{
+    Control, Event, Limits, Line, Noise, TranspositionTable, history::Histories, line::Variations, searcher::Searcher,
+};
 use crate::{
     chess::{Game, Key},
-    eval::{Evaluator, Guides, Score, nnue::Network},
+    eval::{AuxiliaryNets, Evaluator, Score, nnue::Network},
     sys::{
         memory::LargeSlice,
         simd::{Tier, dispatch},
@@ -25,8 +27,8 @@ pub struct Job<'a> {
     pub game: &'a Game,
     pub limits: &'a Limits,
     pub control: &'a Control,
-    pub table: &'a Table,
-    pub guides: &'a Guides,
+    pub tt: &'a TranspositionTable,
+    pub auxiliary_nets: &'a AuxiliaryNets,
     pub tier: Tier,
     pub move_overhead: Duration,
     /// Off for training data, where the scaling would compound with each generation.
@@ -37,7 +39,7 @@ pub struct Job<'a> {
     pub probing: Probing,
     /// What the tables say of the root, which overrules every score but a mate.
     pub root_score: Option<Score>,
-    pub table_hits: AtomicU64,
+    pub tb_hits: AtomicU64,
     /// The nodes of all threads. Each adds its own in batches.
     pub nodes: AtomicU64,
     /// Set by the leading thread to end the others.

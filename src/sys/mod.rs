@@ -1,11 +1,11 @@
 //! What the machine offers: vector instructions, large memory, threads and files.
 
 pub mod append;
-pub mod crew;
 pub mod files;
 pub mod input;
 pub mod interrupt;
 pub mod memory;
+pub mod pool;
 pub mod random;
 pub mod simd;
 pub mod state;

@@ -13,7 +13,7 @@ use crate::{
     chess::Position,
     data::{GameRecord, GameResult, Reader},
     eval::{
-        Guides, Score,
+        AuxiliaryNets, Score,
         compact::CompactNet,
         nnue::{CENTIPAWN_SCALE, Network, check},
         policy::{self, Policy},
@@ -145,9 +145,9 @@ fn the_quantised_policy_and_length_are_close_to_the_float_nets_and_survive_a_rou
     );
 
     let countdowns = examples(LengthTask, &games);
-    let embedded = Parameters::from_net_file(Guides::LENGTH_FILE).unwrap().folded();
+    let embedded = Parameters::from_net_file(AuxiliaryNets::LENGTH_FILE).unwrap().folded();
     let float = dispatch!(|simd| LengthTask.assess(simd, &embedded, &countdowns, None)).mean();
-    let appraisal = LengthTask.appraise(Guides::LENGTH_FILE, &countdowns, &countdowns).unwrap();
+    let appraisal = LengthTask.appraise(AuxiliaryNets::LENGTH_FILE, &countdowns, &countdowns).unwrap();
     assert!(
         matches!(appraisal, Some(Appraisal::Length { net, .. }) if (net - float).abs() < 1.0),
         "{appraisal:?} {float}"

@@ -22,7 +22,7 @@ pub use session::parse_position;
 use crate::{
     chess::Position,
     engine::{Control, Engine, EngineError},
-    eval::{Guides, nnue::Network},
+    eval::{AuxiliaryNets, nnue::Network},
     notation::CastlingStyle,
     sys::files::FileError,
 };
@@ -34,7 +34,7 @@ pub struct Context {
     /// The net that `EvalFile` names, whether or not it is in use.
     pub network: Arc<Network>,
     pub use_network: bool,
-    pub guides: Guides,
+    pub auxiliary_nets: AuxiliaryNets,
     pub castling_style: CastlingStyle,
     pub threads: usize,
     /// Stopped by `stop`.

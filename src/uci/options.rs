@@ -6,7 +6,7 @@ use super::{info, input::split_at_keyword, log, own_book::OwnBook, session::Sess
 use crate::{
     book::Book,
     engine::{Engine, Handicap},
-    eval::{Guides, nnue::Network},
+    eval::{AuxiliaryNets, nnue::Network},
     notation::{CastlingStyle, excerpt},
     search::tunables::{self, TUNABLES, Tunable},
     tablebase::{self, Probing},
@@ -90,13 +90,13 @@ const OPTIONS: &[UciOption] = &[
         Ok(session.set_evaluation(network, session.use_network)?)
     }),
     text("PolicyFile", Network::EMBEDDED_NAME, |session, path| {
-        let embedded = || Ok(Guides::embedded()?.policy);
-        session.engine.guides.policy = net_path(path).map_or_else(embedded, Guides::load_policy)?;
+        let embedded = || Ok(AuxiliaryNets::embedded()?.policy);
+        session.engine.auxiliary_nets.policy = net_path(path).map_or_else(embedded, AuxiliaryNets::load_policy)?;
         Ok(())
     }),
     text("LengthFile", Network::EMBEDDED_NAME, |session, path| {
-        let embedded = || Ok(Guides::embedded()?.length);
-        session.engine.guides.length = net_path(path).map_or_else(embedded, Guides::load_length)?;
+        let embedded = || Ok(AuxiliaryNets::embedded()?.length);
+        session.engine.auxiliary_nets.length = net_path(path).map_or_else(embedded, AuxiliaryNets::load_length)?;
         Ok(())
     }),
     check("UCI_Chess960", false, |session, enabled| {

@@ -127,7 +127,7 @@ impl Session {
             position: self.game.as_ref().map(|game| game.position().clone()),
             network: Arc::clone(&self.network),
             use_network: self.use_network,
-            guides: self.engine.guides.clone(),
+            auxiliary_nets: self.engine.auxiliary_nets.clone(),
             castling_style: self.castling_style,
             threads: self.threads,
             control,

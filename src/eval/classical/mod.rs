@@ -57,9 +57,9 @@ fn phase(position: &Position, side: Color) -> i32 {
 #[inline(always)]
 fn winnable_sixteenths(position: &Position, leader: Color) -> i32 {
     let has_no_pawns = position.pieces(leader, PieceKind::Pawn).is_empty();
-    let only_knights = position.officers(leader) == position.pieces(leader, PieceKind::Knight);
+    let only_knights = position.non_pawn_material(leader) == position.pieces(leader, PieceKind::Knight);
     let bishops = position.all(PieceKind::Bishop);
-    let only_opposite_bishops = position.officers(leader) | position.officers(!leader) == bishops
+    let only_opposite_bishops = position.non_pawn_material(leader) | position.non_pawn_material(!leader) == bishops
         && bishops.count() == 2
         && (bishops & Bitboard::DARK_SQUARES).count() == 1
         && (bishops & position.side(leader)).count() == 1;

@@ -75,7 +75,7 @@ impl Activity {
     #[inline(always)]
     pub fn threats(&self, position: &Position, us: Color, defence: &Self) -> Tapered {
         let by = &self.attacks_by_kind;
-        let outranked = by[PieceKind::Pawn] & position.officers(!us)
+        let outranked = by[PieceKind::Pawn] & position.non_pawn_material(!us)
             | (by[PieceKind::Knight] | by[PieceKind::Bishop]) & position.straight_sliders()
             | by[PieceKind::Rook] & position.all(PieceKind::Queen);
         let hanging = self.attacks & !defence.attacks;

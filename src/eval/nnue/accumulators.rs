@@ -4,7 +4,7 @@ use std::{io, sync::Arc};
 
 use super::{
     Network,
-    features::{self, View},
+    features::{self, Perspective},
     kernels,
 };
 use crate::{
@@ -19,7 +19,7 @@ use crate::{
 /// A row for each side at each ply.
 const STACK_ROWS: usize = 2 * (MAX_PLY + 1);
 /// Each side's view, mirrored and not.
-const VIEWS: usize = 4;
+const PERSPECTIVES: usize = 4;
 
 type Placement = (Piece, Square);
 
@@ -39,7 +39,7 @@ struct Step {
     side_effect: SideEffect,
     is_current: [bool; 2],
     /// The side whose king crossed the middle, which changes all of its features.
-    flipped_view: Option<Color>,
+    refreshed_side: Option<Color>,
 }
 
 pub struct Accumulators {
@@ -47,7 +47,7 @@ pub struct Accumulators {
     /// The stack, then one cached row for each view.
     rows: LargeSlice<Block>,
     /// The pieces that each cached row holds, so that a refresh applies only the difference.
-    cached_pieces: [[Bitboard; 12]; VIEWS],
+    cached_pieces: [[Bitboard; 12]; PERSPECTIVES],
     steps: [Step; MAX_PLY + 1],
     ply: usize,
 }
@@ -58,7 +58,7 @@ impl Step {
         dropped: (Piece::WhiteKing, Square::A1),
         side_effect: SideEffect::None,
         is_current: [true; 2],
-        flipped_view: None,
+        refreshed_side: None,
     };
 
     #[inline(always)]
@@ -75,13 +75,14 @@ impl Step {
                 side_effect = SideEffect::Capture((victim, square));
             }
         }
-        let flips = (mover.kind() == PieceKind::King) & (View::new(us, mv.from()) != View::new(us, landing));
+        let flips =
+            (mover.kind() == PieceKind::King) & (Perspective::new(us, mv.from()) != Perspective::new(us, landing));
         Self {
             lifted: (mover, mv.from()),
             dropped: (mv.promotion().map_or(mover, |kind| Piece::new(us, kind)), landing),
             side_effect,
             is_current: [false; 2],
-            flipped_view: flips.then_some(us),
+            refreshed_side: flips.then_some(us),
         }
     }
 }
@@ -89,7 +90,7 @@ impl Step {
 impl Accumulators {
     pub fn new(network: Arc<Network>) -> io::Result<Self> {
         let blocks = network.blocks_per_row();
-        let mut rows = LargeSlice::zeroed((STACK_ROWS + VIEWS) * blocks)?;
+        let mut rows = LargeSlice::zeroed((STACK_ROWS + PERSPECTIVES) * blocks)?;
         for row in rows.chunks_mut(blocks) {
             row.copy_from_slice(network.biases());
         }
@@ -142,26 +143,26 @@ impl Accumulators {
     fn catch_up(&mut self, simd: impl Simd, position: &Position, side: Color) {
         let mut ply = self.ply;
         while !self.steps[ply].is_current[side] {
-            if self.steps[ply].flipped_view == Some(side) {
+            if self.steps[ply].refreshed_side == Some(side) {
                 return self.refresh(simd, position, side);
             }
             ply -= 1;
         }
-        let view = View::new(side, position.king(side));
+        let perspective = Perspective::new(side, position.king(side));
         while ply < self.ply {
             ply += 1;
-            self.apply_step(simd, ply, side, view);
+            self.apply_step(simd, ply, side, perspective);
         }
     }
 
     #[inline(always)]
-    fn apply_step(&mut self, simd: impl Simd, ply: usize, side: Color, view: View) {
+    fn apply_step(&mut self, simd: impl Simd, ply: usize, side: Color, perspective: Perspective) {
         let blocks = self.network.blocks_per_row();
         let start = self.row_start(ply - 1, side);
         let (source, later) = self.rows[start..].split_at_mut(blocks);
         let target = &mut later[blocks..][..blocks];
         let step = &mut self.steps[ply];
-        let row = |(piece, square): Placement| self.network.row(view.feature(piece, square));
+        let row = |(piece, square): Placement| self.network.row(perspective.feature(piece, square));
         let (dropped, lifted) = (row(step.dropped), row(step.lifted));
         match step.side_effect {
             SideEffect::None => kernels::update(simd, target, source, [dropped], [lifted]),
@@ -177,8 +178,8 @@ impl Accumulators {
         simd.enable(
             #[inline(always)]
             || {
-                let view = View::new(side, position.king(side));
-                let slot = 2 * side as usize + usize::from(view.is_mirrored());
+                let perspective = Perspective::new(side, position.king(side));
+                let slot = 2 * side as usize + usize::from(perspective.is_mirrored());
                 let (blocks, start) = (self.network.blocks_per_row(), self.row_start(self.ply, side));
                 let (stack, cache) = self.rows.split_at_mut(STACK_ROWS * blocks);
                 let cached_row = &mut cache[slot * blocks..][..blocks];
@@ -187,10 +188,10 @@ impl Accumulators {
                         let (piece, now) = (Piece::new(color, kind), position.pieces(color, kind));
                         let before = std::mem::replace(&mut self.cached_pieces[slot][piece], now);
                         for square in now & !before {
-                            kernels::add_row(simd, cached_row, self.network.row(view.feature(piece, square)));
+                            kernels::add_row(simd, cached_row, self.network.row(perspective.feature(piece, square)));
                         }
                         for square in before & !now {
-                            kernels::remove_row(simd, cached_row, self.network.row(view.feature(piece, square)));
+                            kernels::remove_row(simd, cached_row, self.network.row(perspective.feature(piece, square)));
                         }
                     }
                 }

@@ -4,7 +4,7 @@ use std::{io, sync::Arc};
 
 use super::{
     Accumulators, INPUT_SCALE, Network,
-    features::{self, View},
+    features::{self, Perspective},
 };
 use crate::{
     chess::Position,
@@ -23,10 +23,10 @@ pub enum CheckError {
 /// The hidden layer of the side to move and of its opponent, in arithmetic that cannot wrap.
 fn hidden_layers(network: &Network, position: &Position) -> [Vec<i64>; 2] {
     [position.side_to_move(), !position.side_to_move()].map(|side| {
-        let view = View::new(side, position.king(side));
+        let perspective = Perspective::new(side, position.king(side));
         let mut sums: Vec<i64> = widen(network.biases()).collect();
         for (piece, square) in position.placements() {
-            for (sum, weight) in sums.iter_mut().zip(widen(network.row(view.feature(piece, square)))) {
+            for (sum, weight) in sums.iter_mut().zip(widen(network.row(perspective.feature(piece, square)))) {
                 *sum += weight;
             }
         }

@@ -7,12 +7,12 @@ pub const OUTPUT_BUCKETS: usize = 8;
 
 /// How one side sees the board: from its own back rank, and mirrored so that its king is on files a to d.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct View {
+pub struct Perspective {
     side: Color,
     square_flip: u8,
 }
 
-impl View {
+impl Perspective {
     #[inline(always)]
     pub fn new(side: Color, king: Square) -> Self {
         Self { side, square_flip: 56 * side as u8 + 7 * (king.file() / 4) }

@@ -40,7 +40,7 @@ pub fn remove_row<S: Simd>(simd: S, target: &mut [Block], row: &[Block]) {
     }
 }
 
-/// The sum over both views of each squared, clamped activation times its weight.
+/// The sum over both perspectives of each squared, clamped activation times its weight.
 #[inline(always)]
 pub fn output<S: Simd>(simd: S, hidden: [&[Block]; 2], weights: [&[Block]; 2]) -> i64 {
     let mut sums = S::Sums::zeroed();

@@ -1,8 +1,8 @@
 //! How likely each move is to be played, without searching.
 
-mod scene;
+mod features;
 
-pub use scene::{SHAPE, Scene};
+pub use features::{PolicyFeatures, SHAPE};
 
 use super::compact::{CompactNet, Hidden, UNIT};
 use crate::{
@@ -18,11 +18,11 @@ impl Policy {
         simd.enable(
             #[inline(always)]
             || {
-                let (scene, mut hidden) = (Scene::new(position, position.threats()), Hidden::default());
-                self.0.activate(&scene.inputs(), &mut hidden);
+                let (features, mut hidden) = (PolicyFeatures::new(position, position.threats()), Hidden::default());
+                self.0.activate(&features.inputs(), &mut hidden);
                 let mut logits = Vec::new();
                 for mv in position.move_list() {
-                    logits.push((mv, self.0.output(simd, &hidden, scene.outputs(mv))));
+                    logits.push((mv, self.0.output(simd, &hidden, features.outputs(mv))));
                 }
                 logits
             },

@@ -6,7 +6,7 @@ use crate::{
     chess::{Bitboard, Color, Piece, PieceKind, Position, Square},
     eval::{
         compact::Inputs,
-        nnue::features::{self, View},
+        nnue::features::{self, Perspective},
     },
 };
 
@@ -50,14 +50,14 @@ impl Example {
     #[inline(always)]
     pub fn inputs(&self) -> [Inputs; 2] {
         let us = Color::BOTH[usize::from(self.side_to_move & 1)];
-        let views = [us, !us].map(|side| View::new(side, Square::from_index(self.kings[side])));
+        let perspectives = [us, !us].map(|side| Perspective::new(side, Square::from_index(self.kings[side])));
         // The row after the inputs is the bias, so it fills the place after the last piece.
         let mut rows = [[features::INPUTS as u16; _]; 2];
         for (index, square) in Bitboard(self.occupied).into_iter().enumerate() {
             let code = (self.pieces[index / 16 % 2] >> (index % 16 * 4) & 15) as usize;
             let piece = Piece::new(Color::BOTH[code % 2], PieceKind::ALL[code / 2]);
             for view in 0..2 {
-                rows[view][index] = views[view].feature(piece, square) as u16;
+                rows[view][index] = perspectives[view].feature(piece, square) as u16;
             }
         }
         let mut inputs = rows.map(Inputs::from);

@@ -9,7 +9,7 @@ use crate::{
     eval::{
         compact::CompactNet,
         nnue::NetError,
-        policy::{Policy, SHAPE, Scene},
+        policy::{Policy, PolicyFeatures, SHAPE},
     },
     search::StaticOrder,
     sys::simd::Simd,
@@ -52,15 +52,15 @@ impl Task for PolicyTask {
             || {
                 let mut loss = Loss::default();
                 for (position, played) in examples.iter().filter_map(Choice::unpack) {
-                    let scene = Scene::new(&position, position.threats());
+                    let features = PolicyFeatures::new(&position, position.threats());
                     outputs.clear();
-                    outputs.push(scene.outputs(played));
+                    outputs.push(features.outputs(played));
                     for mv in position.move_list() {
                         if mv != played {
-                            outputs.push(scene.outputs(mv));
+                            outputs.push(features.outputs(mv));
                         }
                     }
-                    let inputs = scene.inputs();
+                    let inputs = features.inputs();
                     pass.forward(simd, &inputs, &outputs);
                     loss = loss.plus(cross_entropy(&mut pass.outputs));
                     if let Some(gradient) = &mut gradient {

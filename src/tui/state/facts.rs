@@ -6,7 +6,7 @@ use crate::chess::{Bitboard, Color, Piece, PieceKind, Position};
 pub fn hanging_pieces(position: &Position) -> Bitboard {
     let winnable = |position: &Position| {
         let captures = position.move_list().into_iter().filter(|&mv| position.victim(mv).is_some());
-        let winning = captures.filter(|&mv| position.exchange_reaches(mv, 1));
+        let winning = captures.filter(|&mv| position.see_reaches(mv, 1));
         winning.map(|mv| position.capture_square(mv)).collect::<Bitboard>()
     };
     let threatened = if position.in_check() { Bitboard::EMPTY } else { winnable(&position.after_move_or_pass(None)) };

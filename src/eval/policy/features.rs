@@ -5,7 +5,7 @@ use crate::{
     eval::{
         compact::Inputs,
         container::{Head, Shape},
-        nnue::features::{INPUTS as PLACEMENTS, View},
+        nnue::features::{INPUTS as PLACEMENTS, Perspective},
     },
 };
 
@@ -30,9 +30,9 @@ pub const SHAPE: Shape = Shape {
 };
 
 /// A position as the side to move sees it. The arrays have a set of squares for each kind of its pieces.
-pub struct Scene<'p> {
+pub struct PolicyFeatures<'p> {
     position: &'p Position,
-    view: View,
+    perspective: Perspective,
     attacked: Bitboard,
     defended: Bitboard,
     /// Where it would be lost to something cheaper or for nothing: standing there, and after moving there.
@@ -76,10 +76,10 @@ fn threatening_squares(position: &Position, protected: Bitboard) -> [Bitboard; 6
     }
     let beside = loose | loose.east() | loose.west();
     let king = beside | beside.forward(them) | beside.forward(!them);
-    [attacks::pawns(them, loose | position.officers(them)), knight, bishop, rook, queen, king]
+    [attacks::pawns(them, loose | position.non_pawn_material(them)), knight, bishop, rook, queen, king]
 }
 
-impl<'p> Scene<'p> {
+impl<'p> PolicyFeatures<'p> {
     #[inline(always)]
     pub fn new(position: &'p Position, threats: Threats) -> Self {
         let (us, (once, twice)) = (position.side_to_move(), cover(position));
@@ -91,7 +91,7 @@ impl<'p> Scene<'p> {
         }
         Self {
             position,
-            view: View::new(us, position.king(us)),
+            perspective: Perspective::new(us, position.king(us)),
             attacked: threats.all,
             defended: once,
             lost_on,
@@ -111,7 +111,7 @@ impl<'p> Scene<'p> {
         inputs.push(INPUTS as u16);
         for (piece, square) in self.position.placements() {
             let control = 2 * usize::from(self.attacked.contains(square)) + usize::from(self.defended.contains(square));
-            inputs.push((control * PLACEMENTS + self.view.feature(piece, square)) as u16);
+            inputs.push((control * PLACEMENTS + self.perspective.feature(piece, square)) as u16);
         }
         inputs
     }
@@ -120,7 +120,7 @@ impl<'p> Scene<'p> {
     #[inline(always)]
     pub fn outputs(&self, mv: Move) -> [u16; 3] {
         let (position, mover) = (self.position, self.position.mover(mv).kind());
-        let holds = || usize::from(position.exchange_reaches(mv, 0));
+        let holds = || usize::from(position.see_reaches(mv, 0));
         let nature = match (mv.promotion(), position.victim(mv)) {
             (Some(piece), _) => FIRST_PROMOTION + 2 * (piece as usize - PieceKind::Knight as usize) + holds(),
             (None, Some(victim)) => {
@@ -147,7 +147,8 @@ impl<'p> Scene<'p> {
     #[inline(always)]
     fn with_squares(&self, mv: Move, nature: usize) -> [u16; 3] {
         let mover = self.position.mover(mv).kind();
-        let place = |first: usize, square: Square| (first + 64 * mover as usize + self.view.square(square)) as u16;
+        let place =
+            |first: usize, square: Square| (first + 64 * mover as usize + self.perspective.square(square)) as u16;
         [place(FIRST_ORIGIN, mv.from()), place(FIRST_TARGET, mv.to()), nature as u16]
     }
 }

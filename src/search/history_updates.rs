@@ -1,13 +1,9 @@
-//! Updating the histories from a node's result.
+//! History updates: bonuses and penalties from a node's result.
 
 use arrayvec::ArrayVec;
 
 use super::{
-    Bound, Depth,
-    history::{PieceTo, Route},
-    node::Node,
-    ranking::QuietContext,
-    searcher::Searcher,
+    Bound, Depth, history::Butterfly, node::Node, ranking::QuietContext, searcher::Searcher, statistic::PieceTo,
     tunables::*,
 };
 use crate::{
@@ -43,17 +39,17 @@ fn penalty(depth: Depth) -> i32 {
 
 impl<S: Simd> Searcher<'_, S> {
     #[inline(always)]
-    pub fn learn_from_moves(&mut self, node: &Node<'_>, context: &QuietContext<'_>, tried: &Tried) {
+    pub fn update_histories(&mut self, node: &Node<'_>, context: &QuietContext<'_>, tried: &Tried) {
         let position = node.position;
         let Some(best) = node.best_move else {
-            return self.judge_opponents_move(bonus(node.depth) * fail_low_bonus_percent() / 100);
+            return self.judge_opponents_move(node, bonus(node.depth) * fail_low_bonus_percent() / 100);
         };
         // A cut-off that the evaluation did not foresee has more to teach.
         let depth = node.depth + Depth::from(node.eval <= node.alpha);
         if position.is_noisy(best) {
             self.histories.update_noisy(position, best, bonus(depth));
         } else {
-            self.frame(0).killer = Some(best);
+            self.frame(node).killer = Some(best);
             self.histories.set_countermove(context.recent[0], best);
             self.update_quiet(position, context, best, bonus(depth));
             // Later moves were reduced more, so their failure proves less.
@@ -64,49 +60,58 @@ impl<S: Simd> Searcher<'_, S> {
         for &mv in tried.noisy.iter().filter(|&&mv| mv != best) {
             self.histories.update_noisy(position, mv, penalty(depth));
         }
-        if self.frame(-1).move_number == 1 && node.best_score >= node.beta {
-            self.judge_opponents_move(penalty(node.depth) / 2);
+        if self.parent(node).move_number == 1 && node.best_score >= node.beta {
+            self.judge_opponents_move(node, penalty(node.depth) / 2);
         }
     }
 
     #[inline(always)]
     fn update_quiet(&mut self, position: &Position, context: &QuietContext<'_>, mv: Move, bonus: i32) {
-        self.histories.update_route(Route::new(position, context.threats.all, mv), bonus);
+        self.histories.update_butterfly(Butterfly::new(position, context.threats.all, mv), bonus);
         self.histories.update_continuations(PieceTo::of(position, mv), context.recent, bonus);
     }
 
-    /// A reduced move, which has just been played, held up at its full depth.
+    /// Post-LMR bonus: the node's reduced move held up at its full depth.
     #[inline(always)]
-    pub fn learn_from_second_look(&mut self, depth: Depth) {
-        let (played, recent) = (self.frame(-1).played, self.recent_moves(-1));
+    pub fn give_post_lmr_bonus(&mut self, node: &Node<'_>, depth: Depth) {
+        let (played, recent) = (self.frame(node).played, self.recent_moves(node.ply));
         self.histories.update_continuations(played, recent, bonus(depth) * second_look_bonus_percent() / 100);
     }
 
-    /// The table has refuted the opponent's last move.
+    /// The TT has refuted the opponent's last move.
     #[inline(always)]
-    pub fn learn_from_table_cutoff(&mut self, depth: Depth) {
-        if self.frame(-1).move_number <= 2 {
-            self.judge_opponents_move(penalty(depth) * table_cutoff_penalty_percent() / 100);
+    pub fn update_after_tt_cutoff(&mut self, node: &Node<'_>) {
+        if self.parent(node).move_number <= 2 {
+            self.judge_opponents_move(node, penalty(node.depth) * table_cutoff_penalty_percent() / 100);
         }
     }
 
-    /// The opponent's last move, if quiet, earns a bonus when we found no answer and a penalty when we refuted it.
+    /// Static evaluation history: the opponent's last move, if quiet, earns what it gained.
     #[inline(always)]
-    fn judge_opponents_move(&mut self, bonus: i32) {
-        let parent = *self.frame(-1);
-        if let Some(route) = parent.quiet_route {
-            let recent = self.recent_moves(-1);
-            self.histories.update_route(route, bonus);
+    pub fn update_by_eval_swing(&mut self, node: &Node<'_>, opponent_gain: i32) {
+        if let Some(index) = self.parent(node).butterfly {
+            self.histories.update_butterfly(index, (opponent_gain * eval_swing_weight()).clamp(-800, 1200));
+        }
+    }
+
+    /// Prior countermove update: the opponent's last move, if quiet, earns a bonus when we found no answer and a
+    /// penalty when we refuted it.
+    #[inline(always)]
+    fn judge_opponents_move(&mut self, node: &Node<'_>, bonus: i32) {
+        let parent = *self.parent(node);
+        if let Some(index) = parent.butterfly {
+            let recent = self.recent_moves(node.ply - 1);
+            self.histories.update_butterfly(index, bonus);
             self.histories.update_continuations(parent.played, recent, bonus);
         }
     }
 
-    /// Learns only from quiet results whose bound shows that the evaluation was wrong.
+    /// Correction history learns only from quiet results whose bound shows that the evaluation was wrong.
     #[inline(always)]
-    pub fn learn_correction(&mut self, node: &Node<'_>, bound: Bound) {
+    pub fn update_corrections(&mut self, node: &Node<'_>, bound: Bound) {
         let is_tactical = node.position.in_check() || node.best_move.is_some_and(|mv| node.position.is_noisy(mv));
         if !is_tactical && bound.settles(node.best_score, node.eval) {
-            let recent = self.recent_moves(0);
+            let recent = self.recent_moves(node.ply);
             self.histories.corrections.update(node.position, recent, node.depth, node.best_score - node.eval);
         }
     }

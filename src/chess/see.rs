@@ -1,11 +1,11 @@
-//! Static exchange evaluation: what a move wins once every recapture on its square is played out.
+//! Static exchange evaluation (SEE): what a move wins once every recapture on its square is played out.
 
 use super::{Move, MoveKind, PieceKind, Position, attacks};
 
 impl PieceKind {
     /// In centipawns. The king is never captured, so it counts for nothing.
     #[inline(always)]
-    pub fn exchange_value(self) -> i32 {
+    pub fn see_value(self) -> i32 {
         [100, 350, 350, 550, 1050, 0][self]
     }
 }
@@ -14,13 +14,13 @@ impl Position {
     /// The material that a legal move gains before any reply.
     #[inline(always)]
     pub(crate) fn material_gain(&self, mv: Move) -> i32 {
-        let promotion = mv.promotion().map_or(0, |piece| piece.exchange_value() - PieceKind::Pawn.exchange_value());
-        self.victim(mv).map_or(0, PieceKind::exchange_value) + promotion
+        let promotion = mv.promotion().map_or(0, |piece| piece.see_value() - PieceKind::Pawn.see_value());
+        self.victim(mv).map_or(0, PieceKind::see_value) + promotion
     }
 
     /// Whether the exchange that a legal move starts gains at least `threshold`. Pins are ignored.
     #[inline(always)]
-    pub(crate) fn exchange_reaches(&self, mv: Move, threshold: i32) -> bool {
+    pub(crate) fn see_reaches(&self, mv: Move, threshold: i32) -> bool {
         if mv.kind() == MoveKind::Castling {
             return threshold <= 0;
         }
@@ -29,7 +29,7 @@ impl Position {
         if surplus < 0 {
             return false;
         }
-        surplus -= mv.promotion().unwrap_or(self.mover(mv).kind()).exchange_value();
+        surplus -= mv.promotion().unwrap_or(self.mover(mv).kind()).see_value();
         if surplus >= 0 {
             return true;
         }
@@ -50,7 +50,7 @@ impl Position {
                 break;
             }
             leader = !leader;
-            surplus = -surplus - 1 - cheapest.exchange_value();
+            surplus = -surplus - 1 - cheapest.see_value();
             if surplus >= 0 {
                 break;
             }

@@ -1,4 +1,4 @@
-//! The two nets that advise beside the evaluation.
+//! The policy and moves-left nets, which advise beside the evaluation.
 
 use std::{
     path::Path,
@@ -15,20 +15,20 @@ use super::{
 use crate::sys::files::{FileError, InFile};
 
 #[derive(Clone)]
-pub struct Guides {
+pub struct AuxiliaryNets {
     pub policy: Arc<Policy>,
     pub length: Arc<Length>,
 }
 
-static EMBEDDED: LazyLock<Result<Guides, NetError>> = LazyLock::new(|| {
+static EMBEDDED: LazyLock<Result<AuxiliaryNets, NetError>> = LazyLock::new(|| {
     let read = |file, shape: Shape| CompactNet::from_file(Network::EMBEDDED_NAME, file, shape);
-    Ok(Guides {
-        policy: Arc::new(Policy(read(Guides::POLICY_FILE, policy::SHAPE)?)),
-        length: Arc::new(Length(read(Guides::LENGTH_FILE, length::SHAPE)?)),
+    Ok(AuxiliaryNets {
+        policy: Arc::new(Policy(read(AuxiliaryNets::POLICY_FILE, policy::SHAPE)?)),
+        length: Arc::new(Length(read(AuxiliaryNets::LENGTH_FILE, length::SHAPE)?)),
     })
 });
 
-impl Guides {
+impl AuxiliaryNets {
     pub const POLICY_FILE: &[u8] = include_bytes!("../../nets/policy.nnue");
     pub const LENGTH_FILE: &[u8] = include_bytes!("../../nets/length.nnue");
 
