@@ -68,7 +68,7 @@ impl Setup {
         let Some(spec) = &self.engine else {
             let mut engine = Engine::with(self.network.clone(), self.hash_megabytes)?;
             engine.set_threads(self.threads)?;
-            engine.move_overhead = Duration::ZERO;
+            engine.set_move_overhead(Duration::ZERO);
             return Ok(Mind::BuiltIn(Box::new(engine)));
         };
         let usual = [("Hash", self.hash_megabytes), ("Threads", self.threads), ("MultiPV", self.limits.lines.max(1))];

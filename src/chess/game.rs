@@ -1,5 +1,7 @@
 //! A game: a position with its past, and the ways in which it ends.
 
+use std::collections::HashSet;
+
 use super::{Bitboard, Color, Key, Move, PieceKind, Position, attacks};
 
 /// The halfmove clock at which the fifty-move rule applies.
@@ -63,6 +65,12 @@ impl Game {
 
     pub(crate) fn earlier_keys(&self) -> &[Key] {
         &self.earlier_keys
+    }
+
+    /// Whether any position since the last capture or pawn move has occurred twice.
+    pub(crate) fn has_repeated(&self) -> bool {
+        let mut seen = HashSet::from([self.position.key()]);
+        !self.earlier_keys.iter().all(|&key| seen.insert(key))
     }
 
     /// Plays a move. Play may go on past a draw, since players need not claim it.

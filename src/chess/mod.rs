@@ -40,7 +40,7 @@ mod zobrist;
 pub use bitboard::Bitboard;
 pub use game::{FIFTY_MOVE_PLIES, Game, IllegalMove, Outcome};
 pub use legality::Threats;
-pub use movegen::{MAX_MOVES, Noisy};
+pub use movegen::{MAX_MOVES, MoveList, Noisy};
 pub use moves::{Move, MoveKind};
 pub use piece::{Color, Piece, PieceKind};
 pub use position::Position;

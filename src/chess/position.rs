@@ -235,12 +235,20 @@ impl Position {
         self.partial_keys[color as usize]
     }
 
-    /// The key after a move, exact unless a special move or right is involved. Good enough to prefetch.
+    /// The key with the fifty-move counter, under which the search files its results.
     #[inline(always)]
-    pub(crate) fn likely_key_after(&self, mv: Move) -> Key {
-        let mover = self.mover(mv);
-        let captured = self.board[mv.to()].map_or(Key::default(), |victim| Key::piece(victim, mv.to()));
-        self.key ^ Key::BLACK_TO_MOVE ^ Key::piece(mover, mv.from()) ^ Key::piece(mover, mv.to()) ^ captured
+    pub(crate) fn tt_key(&self) -> Key {
+        self.key ^ Key::halfmove_clock(self.halfmove_clock)
+    }
+
+    /// That key after a move, exact unless a special move or right is involved. Good enough to prefetch.
+    #[inline(always)]
+    pub(crate) fn likely_tt_key_after(&self, mv: Move) -> Key {
+        let (mover, victim) = (self.mover(mv), self.board[mv.to()]);
+        let captured = victim.map_or(Key::default(), |victim| Key::piece(victim, mv.to()));
+        let is_reversible = victim.is_none() & (mover.kind() != PieceKind::Pawn);
+        let clock = Key::halfmove_clock(self.halfmove_clock.saturating_add(1) * u16::from(is_reversible));
+        self.key ^ Key::BLACK_TO_MOVE ^ Key::piece(mover, mv.from()) ^ Key::piece(mover, mv.to()) ^ captured ^ clock
     }
 
     /// The position after a move that is known to be legal.

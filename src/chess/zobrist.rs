@@ -18,6 +18,15 @@ static PIECES: [[Key; 64]; 12] = {
     table
 };
 
+static CLOCKS: [Key; 101] = {
+    let (mut table, mut plies) = ([Key(0); 101], 16);
+    while plies < table.len() {
+        table[plies] = Key::scramble(1000 + if plies < 72 { plies / 8 * 8 } else { plies } as u64);
+        plies += 1;
+    }
+    table
+};
+
 impl Key {
     pub const BLACK_TO_MOVE: Self = Self::scramble(768);
 
@@ -34,6 +43,12 @@ impl Key {
     #[inline(always)]
     pub fn en_passant(square: Square) -> Self {
         Self::scramble(800 + square as u64)
+    }
+
+    /// Tells apart positions whose results the fifty-move rule may change: roughly at first, and exactly near its end.
+    #[inline(always)]
+    pub fn halfmove_clock(plies: u16) -> Self {
+        CLOCKS[usize::from(plies).min(CLOCKS.len() - 1)]
     }
 
     #[inline(always)]

@@ -18,7 +18,9 @@ use crate::{
     chess::Position,
     data,
     datagen::{self, Labeller, Openings, Settings, Tally},
+    engine::Engine,
     notation::book::{self, Opening},
+    search::Purpose,
     sys::{files, random::derive_seed},
     uci::Context,
 };
@@ -215,7 +217,7 @@ pub struct Genfens {
 impl Genfens {
     pub fn run(self, context: &Context) -> Result<()> {
         let openings = self.openings.get(context, GENFENS_VERIFY_NODES)?;
-        let mut engine = crate::engine::Engine::with(context.evaluation(), Labeller::USUAL_HASH_MB)?;
+        let mut engine = Engine::for_purpose(Purpose::Labels, context.evaluation(), Labeller::USUAL_HASH_MB)?;
         let mut random = fastrand::Rng::with_seed(derive_seed(self.seed, 0));
         (0..self.count).try_for_each(|_| {
             stop::fail_if_stopped(context)?;

@@ -13,8 +13,9 @@ use super::{
 use crate::{
     chess::Position,
     eval::{
-        AuxiliaryNets, Score, against_bare_king,
+        AuxiliaryNets, Score,
         classical::{self, PawnTable},
+        endgame::known_score,
         nnue::check,
     },
     notation::Diagram,
@@ -71,7 +72,7 @@ impl Eval {
         let moves: Vec<_> =
             chances.map(|(mv, chance)| format!("{} {:.1}%", position.to_san(mv), 100.0 * chance)).collect();
         say(format_args!("Likeliest moves: {}", if moves.is_empty() { "none".to_owned() } else { moves.join(", ") }))?;
-        let score = against_bare_king(&position).map_or(neural, Score::estimate);
+        let score = known_score(&position).unwrap_or(neural);
         say(format_args!("Moves left: {}", length.moves_left(&position, score)))
     }
 }

@@ -52,7 +52,7 @@ impl Bench {
         let evaluation = network.as_ref().map_or("classical".to_owned(), ToString::to_string);
         let mut engine = Engine::with(network, self.hash)?;
         engine.set_threads(self.threads)?;
-        say(format_args!("Evaluation: {evaluation}, {}", engine.tier.name()))?;
+        say(format_args!("Evaluation: {evaluation}, {}", engine.settings().tier.name()))?;
 
         let (progress, mut done) = (Progress::new(), 0.0);
         let depth = self.depth.or(self.plain_depth).unwrap_or(bench::DEFAULT_DEPTH);

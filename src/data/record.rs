@@ -7,7 +7,7 @@ use crate::{
 };
 
 /// Earlier positions are few, and repeat from game to game.
-const FIRST_KEPT_MOVE: u16 = 7;
+pub const FIRST_KEPT_MOVE: u16 = 7;
 /// Scores from here on are mates, in our files and in other engines'.
 const FIRST_MATE_SCORE: i32 = 20_000;
 

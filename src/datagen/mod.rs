@@ -14,6 +14,7 @@ use crate::{
     data::GameRecord,
     engine::{Engine, EngineError, Limits},
     eval::nnue::Network,
+    search::Purpose,
     sys::{append::AppendFile, files::FileError, pool, random::derive_seed},
     tablebase::Probing,
 };
@@ -43,11 +44,10 @@ impl Labeller {
         Limits { soft_nodes: soft, nodes: hard.or(soft.map(|soft| soft.saturating_mul(20))), ..Limits::default() }
     }
 
-    fn engine(&self) -> Result<Engine, EngineError> {
-        let mut engine = Engine::with(self.network.clone(), self.hash_megabytes)?;
-        engine.scale_by_material = false;
-        engine.orders_by_policy = self.limits.soft_nodes.or(self.limits.nodes) <= Some(MAX_POLICY_NODES);
-        Ok(engine)
+    pub fn engine(&self) -> Result<Engine, EngineError> {
+        let is_quick = self.limits.soft_nodes.or(self.limits.nodes) <= Some(MAX_POLICY_NODES);
+        let purpose = if is_quick { Purpose::QuickLabels } else { Purpose::Labels };
+        Engine::for_purpose(purpose, self.network.clone(), self.hash_megabytes)
     }
 }
 

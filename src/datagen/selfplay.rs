@@ -5,12 +5,14 @@ use fastrand::Rng;
 use super::{DatagenError, Settings};
 use crate::{
     chess::{Color, Game},
-    data::{GameRecord, GameResult},
-    engine::{Engine, Score},
+    data::{FIRST_KEPT_MOVE, GameRecord, GameResult},
+    engine::{Engine, Limits, Score},
 };
 
-const WINNING_SCORE: i32 = 1400;
+const WINNING_SCORE: i32 = 700;
 const WINNING_PLIES: usize = 5;
+/// A position that training will drop gets this many times fewer nodes.
+const HURRY: u64 = 5;
 const DRAWN_SCORE: i32 = 10;
 const DRAWN_PLIES: usize = 12;
 const FIRST_DRAWN_PLY: usize = 70;
@@ -22,6 +24,10 @@ pub fn play(engine: &mut Engine, settings: &Settings, random: &mut Rng) -> Resul
     let may_adjudicate = random.f64() >= settings.played_out_share;
     let mut game = Game::new(start.clone());
     let mut moves = Vec::new();
+    let usual = &settings.labeller.limits;
+    let hurried_nodes = usual.soft_nodes.map(|nodes| nodes / HURRY);
+    let (limits, opening_limits) =
+        (Limits { hurried_nodes, ..usual.clone() }, Limits { soft_nodes: hurried_nodes, ..usual.clone() });
     let result = loop {
         if let Some(outcome) = game.outcome() {
             break outcome.into();
@@ -33,7 +39,8 @@ pub fn play(engine: &mut Engine, settings: &Settings, random: &mut Rng) -> Resul
         {
             break result;
         }
-        let (line, spent) = engine.search_quietly(&game, &settings.labeller.limits);
+        let is_opening = game.position().fullmove_number() < FIRST_KEPT_MOVE;
+        let (line, spent) = engine.search_quietly(&game, if is_opening { &opening_limits } else { &limits });
         nodes += spent;
         moves.push((line.moves[0], line.score.flipped_for(game.position().side_to_move())));
         game.play(line.moves[0])?;

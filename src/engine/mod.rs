@@ -12,10 +12,12 @@ use std::{io, path::Path, sync::Arc, time::Duration};
 pub use report::Report;
 pub(crate) use strength::Handicap;
 
+use threads::Helpers;
+
 use crate::{
     chess::{Game, Move},
     eval::{AuxiliaryNets, nnue::Network},
-    search::{Event, Job, Line, Noise, TranspositionTable, Worker},
+    search::{Event, Job, Line, Noise, Purpose, TranspositionTable, Worker},
     sys::{files::FileError, simd::Tier},
     tablebase::Probing,
 };
@@ -35,6 +37,8 @@ enum Cause {
     Table(usize, io::Error),
     #[error("cannot allocate memory for {0} threads: {1}")]
     Workers(usize, io::Error),
+    #[error("cannot start {0} threads: {1}")]
+    Threads(usize, rayon::ThreadPoolBuildError),
     #[error(transparent)]
     Network(#[from] FileError),
 }
@@ -48,12 +52,18 @@ pub struct Engine {
     network: Option<Arc<Network>>,
     /// `None` for full strength.
     handicap: Option<Handicap>,
-    pub(crate) auxiliary_nets: AuxiliaryNets,
-    pub(crate) move_overhead: Duration,
-    pub(crate) scale_by_material: bool,
-    pub(crate) orders_by_policy: bool,
-    pub(crate) tier: Tier,
-    pub(crate) probing: Probing,
+    helpers: Helpers,
+    settings: Settings,
+}
+
+/// What can change between searches at no cost.
+#[derive(Clone)]
+pub(crate) struct Settings {
+    pub purpose: Purpose,
+    pub auxiliary_nets: AuxiliaryNets,
+    pub move_overhead: Duration,
+    pub tier: Tier,
+    pub probing: Probing,
 }
 
 impl Engine {
@@ -69,20 +79,41 @@ impl Engine {
     }
 
     pub(crate) fn with(network: Option<Arc<Network>>, hash_megabytes: usize) -> Result<Self, EngineError> {
-        let mut tt = new_tt(hash_megabytes)?;
-        tt.clear();
-        Ok(Self {
-            tt,
-            workers: new_workers(network.as_ref(), 1)?,
-            network,
-            handicap: None,
+        Self::for_purpose(Purpose::Play, network, hash_megabytes)
+    }
+
+    pub(crate) fn for_purpose(
+        purpose: Purpose,
+        network: Option<Arc<Network>>,
+        hash_megabytes: usize,
+    ) -> Result<Self, EngineError> {
+        let settings = Settings {
+            purpose,
             auxiliary_nets: AuxiliaryNets::embedded().map_err(Cause::from)?,
             move_overhead: Self::DEFAULT_MOVE_OVERHEAD,
-            scale_by_material: true,
-            orders_by_policy: false,
             tier: Tier::active(),
             probing: Probing::NO_TABLES,
-        })
+        };
+        let (tt, workers) = (new_tt(hash_megabytes)?, new_workers(network.as_ref(), 1)?);
+        let mut engine = Self { tt, workers, network, handicap: None, helpers: Helpers::default(), settings };
+        engine.clear_tt();
+        Ok(engine)
+    }
+
+    pub(crate) fn settings(&self) -> &Settings {
+        &self.settings
+    }
+
+    pub(crate) fn set_move_overhead(&mut self, overhead: Duration) {
+        self.settings.move_overhead = overhead;
+    }
+
+    pub(crate) fn set_auxiliary_nets(&mut self, nets: AuxiliaryNets) {
+        self.settings.auxiliary_nets = nets;
+    }
+
+    pub(crate) fn set_probing(&mut self, probing: Probing) {
+        self.settings.probing = probing;
     }
 
     /// Resizes the hash table, which empties it.
@@ -90,16 +121,24 @@ impl Engine {
         if megabytes != self.tt.megabytes() {
             // The old table is gone before the new one takes up memory.
             self.tt = new_tt(megabytes)?;
-            self.tt.clear();
+            self.clear_tt();
         }
         Ok(())
+    }
+
+    fn clear_tt(&mut self) {
+        self.helpers.share(self.tt.clearing_jobs(self.workers.len()));
     }
 
     /// Sets the number of search threads, from 1 to 1024.
     pub fn set_threads(&mut self, threads: usize) -> Result<(), EngineError> {
         let threads = threads.clamp(1, Self::MAX_THREADS);
-        self.workers.extend(new_workers(self.network.as_ref(), threads.saturating_sub(self.workers.len()))?);
-        self.workers.truncate(threads);
+        if threads != self.workers.len() {
+            let added = new_workers(self.network.as_ref(), threads.saturating_sub(self.workers.len()))?;
+            self.helpers = Helpers::start(threads - 1).map_err(|cause| Cause::Threads(threads, cause))?;
+            self.workers.extend(added);
+            self.workers.truncate(threads);
+        }
         Ok(())
     }
 
@@ -112,7 +151,7 @@ impl Engine {
         if network.as_ref().map(Arc::as_ptr) != self.network.as_ref().map(Arc::as_ptr) {
             self.workers = new_workers(network.as_ref(), self.workers.len())?;
             self.network = network;
-            self.tt.clear();
+            self.clear_tt();
         }
         Ok(())
     }
@@ -126,8 +165,8 @@ impl Engine {
 
     /// Forgets all earlier searches.
     pub fn new_game(&mut self) {
-        self.tt.clear();
-        self.workers.iter_mut().for_each(Worker::forget);
+        self.clear_tt();
+        self.helpers.share(self.workers.iter_mut().map(|worker| || worker.forget()));
     }
 
     /// Searches the game's current position, passing each finished iteration to `on_report`.
@@ -154,19 +193,16 @@ impl Engine {
     ) -> Report {
         let mut sent = Vec::new();
         let mut limits = limits.clone();
-        self.handicap.inspect(|handicap| handicap.restrict(&mut limits, game.position(), &self.auxiliary_nets.policy));
-        let verdict = self.tables().judge_root(game, &limits.search_moves).filter(|_| limits.lines <= 1);
-        if let Some(verdict) = &verdict {
-            let is_analysis = limits.infinite || limits.mate.is_some();
-            limits.search_moves.clone_from(if is_analysis { &verdict.keeping } else { &verdict.best });
-        }
-        let (mut job, workers) = self.prepare(game, &limits, control);
-        if let Some(verdict) = verdict {
-            (job.root_score, job.tb_hits) = (Some(verdict.score), 1.into());
+        let policy = &self.settings.auxiliary_nets.policy;
+        self.handicap.inspect(|handicap| handicap.restrict(&mut limits, game.position(), policy));
+        let (mut job, workers, helpers) = self.prepare(game, &limits, control);
+        job.root_ranking = job.probing.rank_root(game, &limits.root_moves(game.position()));
+        if let Some(ranking) = &job.root_ranking {
+            job.tb_hits = (ranking.moves.len() as u64).into();
             // Further probes would only hide the mate.
-            job.probing = if verdict.has_distances { Probing::NO_TABLES } else { job.probing };
+            job.probing = if ranking.has_distances { Probing::NO_TABLES } else { job.probing };
         }
-        let lines = threads::search(workers, &job, &mut |event| match event {
+        let (lines, failed_helpers) = helpers.search(workers, &job, &mut |event| match event {
             Event::Lines(lines) if Report::is_worth_sending(&lines[0], &job) => {
                 sent = Report::of_each(lines, &job);
                 sent.iter().for_each(&mut on_report);
@@ -181,7 +217,7 @@ impl Engine {
             sent = last;
             sent.iter().for_each(on_report);
         }
-        sent.swap_remove(0)
+        Report { failed_helpers, has_no_mate: job.has_no_mate.into_inner(), ..sent.swap_remove(0) }
     }
 
     /// The best line and the nodes searched, without the cost of reports.
@@ -190,13 +226,8 @@ impl Engine {
     }
 
     pub(crate) fn search_quietly_until(&mut self, game: &Game, limits: &Limits, control: &Control) -> (Line, u64) {
-        let (job, workers) = self.prepare(game, limits, control);
-        (threads::search(workers, &job, &mut |_| {}).swap_remove(0), job.nodes.into_inner())
-    }
-
-    /// A weak player does not know the tables.
-    fn tables(&self) -> Probing {
-        if self.handicap.is_some() { Probing::NO_TABLES } else { self.probing }
+        let (job, workers, helpers) = self.prepare(game, limits, control);
+        (helpers.search(workers, &job, &mut |_| {}).0.swap_remove(0), job.nodes.into_inner())
     }
 
     fn prepare<'a>(
@@ -204,27 +235,30 @@ impl Engine {
         game: &'a Game,
         limits: &'a Limits,
         control: &'a Control,
-    ) -> (Job<'a>, &'a mut [Worker]) {
+    ) -> (Job<'a>, &'a mut [Worker], &'a Helpers) {
         self.tt.begin_search();
+        let Settings { purpose, ref auxiliary_nets, move_overhead, tier, probing } = self.settings;
+        // A weak player has one thread, and does not know the endgame tables.
+        let (threads, probing) =
+            if self.handicap.is_some() { (1, Probing::NO_TABLES) } else { (self.workers.len(), probing) };
         let job = Job {
             game,
             limits,
             control,
             tt: &self.tt,
-            auxiliary_nets: &self.auxiliary_nets,
-            tier: self.tier,
-            move_overhead: self.move_overhead,
-            scale_by_material: self.scale_by_material,
-            orders_by_policy: self.orders_by_policy,
+            auxiliary_nets,
+            tier,
+            move_overhead,
+            purpose,
             noise: self.handicap.map_or(Noise::NONE, Handicap::noise),
-            probing: self.tables(),
-            root_score: None,
+            probing,
+            root_ranking: None,
             tb_hits: Default::default(),
             nodes: Default::default(),
+            has_no_mate: Default::default(),
             finished: Default::default(),
         };
-        let threads = if self.handicap.is_some() { 1 } else { self.workers.len() };
-        (job, &mut self.workers[..threads])
+        (job, &mut self.workers[..threads], &self.helpers)
     }
 }
 

@@ -42,6 +42,10 @@ pub struct Report {
     /// Positions found in the endgame tables.
     #[doc(alias = "tbhits", alias = "tb_hits")]
     pub table_hits: u64,
+    /// The search has proven that there is no mate within [`Limits::mate`](super::Limits::mate) moves.
+    pub has_no_mate: bool,
+    /// Helper threads that panicked, which is a bug. The others finished the search.
+    pub failed_helpers: usize,
 }
 
 impl Report {
@@ -78,7 +82,9 @@ impl Report {
             _ => found.bound,
         };
         let position = job.game.position();
-        let by_tablebase = job.root_score.filter(|_| found.score.plies_to_mate().is_none());
+        let by_tablebase = (job.root_ranking.as_ref().zip(found.moves.first()))
+            .and_then(|(ranking, &mv)| ranking.score_of(mv))
+            .filter(|_| found.score.plies_to_mate().is_none());
         let score = normalise::shown(by_tablebase.unwrap_or(found.score), position);
         let is_proven_draw = score == Score::DRAW && (by_tablebase.is_some() || line.is_empty());
         Self {
@@ -89,6 +95,8 @@ impl Report {
             win_draw_loss: if is_proven_draw { [0, 1000, 0] } else { normalise::win_draw_loss(score, position) },
             moves_left: job.auxiliary_nets.length.moves_left(position, normalise::for_training(score, position)),
             table_hits: job.tb_hits.load(Relaxed),
+            has_no_mate: job.has_no_mate.load(Relaxed),
+            failed_helpers: 0,
             bound,
             line,
             nodes: job.nodes.load(Relaxed),

@@ -39,14 +39,9 @@ fn nodes(nodes: u64) -> Limits {
 fn every_tier_searches_the_same_tree() {
     for network in [Some(Network::embedded().unwrap()), None] {
         let count = |tier| {
-            bench::run(
-                &mut Engine { tier, ..Engine::with(network.clone(), 2).unwrap() },
-                8,
-                &Control::default(),
-                |_, _| {},
-            )
-            .unwrap()
-            .0
+            let mut engine = Engine::with(network.clone(), 2).unwrap();
+            engine.settings.tier = tier;
+            bench::run(&mut engine, 8, &Control::default(), |_, _| {}).unwrap().0
         };
         let counts: Vec<u64> = Tier::supported().map(count).collect();
         assert!(counts.iter().all(|&count| count == counts[0] && count > 10_000), "{counts:?}");

@@ -1,47 +1,92 @@
-//! Lazy SMP: every thread searches the same root, and they help each other through the table.
+//! Lazy SMP: every thread searches the same root, and they help each other through the TT.
 
-use std::{collections::HashMap, sync::atomic::Ordering::Relaxed, thread};
+use std::{
+    collections::HashMap,
+    panic::{AssertUnwindSafe, catch_unwind, resume_unwind},
+    sync::{Mutex, PoisonError, atomic::Ordering::Relaxed},
+};
+
+use rayon::{ThreadPool, ThreadPoolBuildError};
 
 use crate::{
     search::{Bound, Event, Job, Line, Worker},
-    sys::STACK_BYTES,
+    sys,
 };
 
-/// Returns the wanted lines, best first.
-pub fn search(workers: &mut [Worker], job: &Job<'_>, observe: &mut dyn FnMut(Event<'_>)) -> Vec<Line> {
-    let (leader, helpers) = workers.split_at_mut(1);
-    thread::scope(|scope| {
-        // A helper that the system will not start is only a little strength lost.
-        let helpers: Vec<_> = helpers
-            .iter_mut()
-            .map_while(|helper| {
-                thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, || helper.help(job)).ok()
-            })
-            .collect();
-        let mut lines = leader[0].lead(job, observe);
-        job.finished.store(true, Relaxed);
-        let others: Vec<Line> = helpers.into_iter().filter_map(|helper| helper.join().ok()).collect();
+/// A thread's vote is its depth times its lead over the lowest score, plus this.
+const BASE_VOTE: i32 = 14;
+
+/// The thread pool that helps the calling thread. It sleeps between searches.
+#[derive(Default)]
+pub struct Helpers(Option<ThreadPool>);
+
+impl Helpers {
+    pub fn start(count: usize) -> Result<Self, ThreadPoolBuildError> {
+        (count > 0).then(|| sys::thread_pool(count)).transpose().map(Self)
+    }
+
+    /// Runs `lead` on this thread, and each job on a helper of its own. A job that panics has no result.
+    pub fn run<Led, Done: Send>(
+        &self,
+        jobs: impl Iterator<Item = impl FnOnce() -> Done + Send>,
+        lead: impl FnOnce() -> Led,
+    ) -> (Led, Vec<Option<Done>>) {
+        let slots: Vec<_> = jobs.map(|job| Mutex::new((Some(job), None))).collect();
+        let Some(pool) = self.0.as_ref().filter(|_| !slots.is_empty()) else { return (lead(), Vec::new()) };
+        let led = pool.in_place_scope(|scope| {
+            scope.spawn_broadcast(|_, helper| {
+                if let Some(Ok(mut slot)) = slots.get(helper.index()).map(Mutex::lock) {
+                    slot.1 = slot.0.take().and_then(|job| catch_unwind(AssertUnwindSafe(job)).ok());
+                }
+            });
+            lead()
+        });
+        (led, slots.into_iter().map(|slot| slot.into_inner().unwrap_or_else(PoisonError::into_inner).1).collect())
+    }
+
+    /// Runs the first job on this thread, and the others on the helpers.
+    pub fn share(&self, mut jobs: impl Iterator<Item = impl FnOnce() + Send>) {
+        let first = jobs.next();
+        self.run(jobs, || first.map(|job| job()));
+    }
+
+    /// Returns the wanted lines, best first, and the number of helpers that panicked.
+    pub fn search(
+        &self,
+        workers: &mut [Worker],
+        job: &Job<'_>,
+        observe: &mut dyn FnMut(Event<'_>),
+    ) -> (Vec<Line>, usize) {
+        let (leader, helpers) = workers.split_at_mut(1);
+        let (mut lines, others) = self.run(helpers.iter_mut().map(|helper| || helper.help(job)), || {
+            // The helpers must end even if the leader panics, or the panic would turn into a hang.
+            let lines = catch_unwind(AssertUnwindSafe(|| leader[0].lead(job, observe)));
+            job.finished.store(true, Relaxed);
+            lines.unwrap_or_else(|panic| resume_unwind(panic))
+        });
+        let others: Vec<Line> = others.into_iter().flatten().collect();
         // Several lines must be of one depth, so they all come from the leader.
         if let ([best], [_, ..]) = (&mut lines[..], &others[..]) {
             *best = elect(best, &others).clone();
         }
         job.control.wait_for_release(job.limits.infinite);
-        lines
-    })
+        (lines, helpers.len() - others.len())
+    }
 }
 
-/// The fastest mate wins. Otherwise each thread gives its move a vote for every ply of its depth, and a tie goes to the
-/// deeper line, then to the more hopeful, then to the leader's.
+/// Thread voting. The fastest mate wins. Otherwise each thread votes for its move, by its depth and its score, and a
+/// tie goes to the deeper line, then to the more hopeful, then to the leader's.
 fn elect<'l>(leader: &'l Line, helpers: &'l [Line]) -> &'l Line {
-    let is_reliable = |line: &&Line| match line.bound {
-        Bound::Exact => line.depth > 0,
-        Bound::Lower => line.score.is_win(),
-        Bound::Upper => false,
-    };
-    let voters = || helpers.iter().filter(is_reliable).chain([leader]);
-    let mut votes = HashMap::<_, u32>::new();
+    let voters = || helpers.iter().filter(|line| line.depth > 0 && line.bound != Bound::Upper).chain([leader]);
+    // A proven loss is no reason to trust the threads that have not seen it yet.
+    if leader.score.is_loss() {
+        return leader;
+    }
+    let lowest = voters().map(|line| line.score).min().unwrap_or(leader.score);
+    let mut votes = HashMap::<_, i64>::new();
     for voter in voters() {
-        *votes.entry(voter.moves.first()).or_default() += voter.depth;
+        *votes.entry(voter.moves.first()).or_default() +=
+            i64::from(voter.depth) * i64::from(voter.score - lowest + BASE_VOTE);
     }
     let standing =
         |line: &&Line| (line.score.is_win().then_some(line.score), votes[&line.moves.first()], line.depth, line.score);
@@ -70,17 +115,31 @@ mod tests {
     #[test]
     fn threads_that_agree_outvote_a_deeper_one() {
         let exact = |mv, depth, score| (mv, depth, Score(score), Bound::Exact);
-        assert_eq!(winner(&[exact(0, 12, 30), exact(1, 10, 20), exact(1, 11, 10)]), 2);
-        assert_eq!(winner(&[exact(0, 12, 30), exact(1, 13, 20)]), 1);
+        assert_eq!(winner(&[exact(0, 12, 30), exact(1, 10, 28), exact(1, 11, 26)]), 2);
+        assert_eq!(winner(&[exact(0, 12, 30), exact(1, 13, 30)]), 1);
+        assert_eq!(winner(&[exact(0, 12, 30), exact(1, 13, 10)]), 0);
         assert_eq!(winner(&[exact(0, 12, 30), exact(1, 12, 31)]), 1);
         assert_eq!(winner(&[exact(0, 12, 30), exact(1, 12, 30)]), 0);
     }
 
     #[test]
-    fn a_mate_beats_every_vote_and_a_mere_bound_has_none() {
+    fn a_mate_beats_every_vote_and_a_fail_low_has_none() {
         let level = (0, 20, Score::DRAW, Bound::Exact);
         let mate = |mv, plies, bound| (mv, 5, Score::mate_at(plies), bound);
         assert_eq!(winner(&[level, level, mate(1, 9, Bound::Exact), mate(2, 7, Bound::Lower)]), 3);
-        assert_eq!(winner(&[level, mate(1, 9, Bound::Upper), (1, 30, Score(50), Bound::Lower)]), 0);
+        assert_eq!(winner(&[level, mate(1, 9, Bound::Upper)]), 0);
+        assert_eq!(winner(&[level, (1, 20, Score(50), Bound::Lower)]), 1);
+    }
+
+    #[test]
+    fn the_same_threads_serve_every_search_and_outlive_a_panic() {
+        let helpers = Helpers::start(3).unwrap();
+        let run = |failing: usize| {
+            let job = |index| move || (index != failing).then(|| std::thread::current().id()).expect("a planted fault");
+            helpers.run((0..3).map(job), || ()).1
+        };
+        let (first, second) = (run(1), run(9));
+        assert_eq!(first, [second[0], None, second[2]]);
+        assert_eq!(second.iter().flatten().collect::<std::collections::HashSet<_>>().len(), 3);
     }
 }

@@ -96,13 +96,15 @@ impl CompactNet {
         for line in 0..self.lines_per_row {
             let mut sums = [0_i16; CacheLine::LEN];
             for &row in inputs {
-                for (sum, &weight) in sums.iter_mut().zip(self.line(row, line)) {
-                    *sum += i16::from(weight);
+                let weights = self.line(row, line);
+                for lane in 0..CacheLine::LEN {
+                    sums[lane] += i16::from(weights[lane]);
                 }
             }
             let mut squares = CacheLine::zeroed();
-            for (square, sum) in squares.0.iter_mut().zip(sums) {
-                *square = (((sum.clamp(0, INPUT_SCALE) as u16).pow(2) + SQUARE_DIVISOR / 2) / SQUARE_DIVISOR) as i8;
+            for (lane, square) in squares.0.iter_mut().enumerate() {
+                let activation = sums[lane].clamp(0, INPUT_SCALE) as u16;
+                *square = ((activation * activation + SQUARE_DIVISOR / 2) / SQUARE_DIVISOR) as i8;
             }
             hidden.push(squares);
         }
@@ -115,13 +117,18 @@ impl CompactNet {
         for (line, &squares) in hidden.0.iter().enumerate() {
             let mut weights = CacheLine::zeroed();
             for row in rows {
-                for (sum, &weight) in weights.0.iter_mut().zip(self.line(row, line)) {
-                    *sum += weight;
+                let part = self.line(row, line);
+                for (lane, sum) in weights.0.iter_mut().enumerate() {
+                    *sum += part[lane];
                 }
             }
             sums = simd.add_byte_products(sums, bytemuck::cast(squares), bytemuck::cast(weights));
         }
-        bytemuck::cast::<_, [i32; 16]>(sums).iter().sum()
+        let mut total = 0;
+        for lane in bytemuck::cast::<_, [i32; 16]>(sums) {
+            total += lane;
+        }
+        total
     }
 }
 

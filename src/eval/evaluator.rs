@@ -53,8 +53,8 @@ impl Evaluator {
     /// `position` must be the one that the pushed moves lead to, with either side to move.
     #[inline(always)]
     pub fn evaluate(&mut self, simd: impl Simd, position: &Position) -> Score {
-        if let Some(centipawns) = endgame::against_bare_king(position) {
-            return Score::estimate(centipawns);
+        if let Some(score) = endgame::known_score(position) {
+            return score;
         }
         match self {
             Self::Classical(pawn_table) => classical::evaluate(simd, position, pawn_table),

@@ -4,7 +4,7 @@ mod auxiliary;
 pub mod classical;
 pub mod compact;
 pub mod container;
-mod endgame;
+pub mod endgame;
 mod evaluator;
 pub mod length;
 pub mod nnue;
@@ -15,6 +15,5 @@ mod tests;
 pub mod wdl;
 
 pub use auxiliary::AuxiliaryNets;
-pub use endgame::{KNOWN_WIN, against_bare_king};
 pub use evaluator::Evaluator;
 pub use score::{MAX_PLY, Score};

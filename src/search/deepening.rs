@@ -1,7 +1,10 @@
 //! Iterative deepening with aspiration windows.
 
+use std::sync::atomic::Ordering::Relaxed;
+
 use super::{
-    Bound, Depth, Line,
+    Bound, Depth, Job, Line,
+    mate::{Proof, Prover},
     node::{Node, RootNode, Window},
     searcher::{Event, Searcher},
     time::Trend,
@@ -14,28 +17,40 @@ use crate::{
 };
 
 const MAX_DEPTH: u32 = MAX_PLY as u32 - 1;
+const MIN_PROVER_TURN: u64 = 50_000;
+const TABLE_WIN_MATE_MOVES: u32 = 4;
 const FIRST_ASPIRATION_DEPTH: u32 = 4;
 
-impl<S: Simd> Searcher<'_, S> {
+impl<'a, S: Simd> Searcher<'a, S> {
     /// Returns the wanted lines, best first. Without a legal move there is one, and it is empty.
     pub fn deepen(&mut self) -> Vec<Line> {
         let position = self.job.game.position();
         if self.root.move_count() == 0 {
             return self.root.lines().to_vec();
         }
-        let mut average = self.root.best.score;
-        let mut stable_iterations = 0;
-        for depth in 1..=self.job.limits.depth.unwrap_or(MAX_DEPTH).clamp(1, MAX_DEPTH) {
-            let previous_favourite = self.root.favourite();
+        let (limits, mut average, mut stable_iterations) = (self.job.limits, self.root.best.score, 0);
+        let mut prover = self.new_prover();
+        for depth in 1..=limits.depth.unwrap_or(MAX_DEPTH).clamp(1, MAX_DEPTH) {
+            let (previous_favourite, nodes_before) = (self.root.favourite(), self.nodes);
             (self.root.depth, self.selective_depth) = (depth, 0);
             self.iterate(position, average);
+            if !self.aborted {
+                // The two searches take equal turns, until the ordinary one can go no deeper.
+                let turn = if depth == MAX_DEPTH { u64::MAX } else { MIN_PROVER_TURN + self.nodes - nodes_before };
+                prover.take_if(|prover| self.hunt_mate(prover, turn));
+            }
+            self.root.prefer_proven_mate();
             if self.aborted {
                 break;
             }
             let score = self.root.best.score;
             stable_iterations = if self.root.favourite() == previous_favourite { stable_iterations + 1 } else { 0 };
-            let best_move_share = self.root.nodes_in_favourite() as f64 / self.nodes as f64;
-            let trend = Trend { best_move_share, stable_iterations, score_drop: average - score };
+            let trend = Trend {
+                best_move_share: self.root.nodes_in_favourite() as f64 / self.nodes as f64,
+                stable_iterations,
+                score_drop: average - score,
+                drop_since_last_move: self.last_score.map_or(0, |last| last - score),
+            };
             average = if depth == 1 { score } else { score.pulled_toward(average, 50) };
             self.poll();
             self.announce();
@@ -44,7 +59,45 @@ impl<S: Simd> Searcher<'_, S> {
             }
         }
         self.share_nodes();
+        *self.last_score = Some(self.root.best.score);
         self.root.lines().to_vec()
+    }
+
+    fn has_wanted_mate(&self) -> bool {
+        let found = self.root.best.score.moves_to_mate().and_then(|moves| u32::try_from(moves).ok());
+        found.is_some() && found <= self.job.limits.mate
+    }
+
+    /// The leading thread has one for `go mate`, and for a win in the endgame tables, whose distances ignore mates.
+    fn new_prover(&self) -> Option<Prover<'a>> {
+        let Job { game, limits, root_ranking, .. } = self.job;
+        let is_table_win = root_ranking.as_ref().is_some_and(|ranking| ranking.moves[0].score.is_win());
+        let moves = limits.mate.or(is_table_win.then_some(TABLE_WIN_MATE_MOVES)).filter(|_| self.observer.is_some())?;
+        // Without memory for it, the search still finds what mates it can.
+        Prover::new(game, &limits.root_moves(game.position()), moves).ok()
+    }
+
+    /// Gives the prover up to `nodes`, and returns whether the question is settled.
+    fn hunt_mate(&mut self, prover: &mut Prover<'_>, nodes: u64) -> bool {
+        let last_node = self.nodes.saturating_add(nodes);
+        let mut tick = || {
+            self.nodes += 1;
+            (self.nodes < last_node && !self.must_abort()).then_some(())
+        };
+        // Being mated by force is a proof too, since no defence is pruned while all others lose.
+        let proof = prover.prove(&mut tick).or(self
+            .root
+            .best
+            .score
+            .moves_to_mate()
+            .filter(|&moves| moves < 0)
+            .map(|_| Proof::NoMate));
+        match proof {
+            Some(Proof::Mate(moves)) => self.root.proven_mate = moves,
+            Some(Proof::NoMate) => self.job.has_no_mate.store(self.job.limits.mate.is_some(), Relaxed),
+            None => return false,
+        }
+        true
     }
 
     fn iterate(&mut self, position: &Position, expected: Score) {
@@ -62,19 +115,23 @@ impl<S: Simd> Searcher<'_, S> {
     }
 
     fn has_searched_enough(&mut self, trend: &Trend) -> bool {
-        let (limits, best) = (self.job.limits, &self.root.best);
-        let mate = best.score.moves_to_mate();
-        // Reductions hide a mate for some plies beyond its length, so the hunt is given up only well past that.
-        let is_past_mate = |moves: u32| moves == 0 || u64::from(best.depth) >= 4 * u64::from(moves) + 12;
-        let ends_mate_hunt =
-            limits.mate.is_some_and(|moves| is_past_mate(moves) || mate.is_some_and(|n| n.unsigned_abs() <= moves));
+        let best = &self.root.best;
         let mate_is_settled = best.score.plies_to_mate().is_some_and(|plies| best.depth as usize > 2 * plies + 8);
         let has_no_choice = self.root.move_count() == 1 && best.depth >= FIRST_ASPIRATION_DEPTH;
         self.root.has_used_its_time |= !self.budget.allows_iteration(self.job.control.elapsed(), trend)
             || self.budget.is_on_clock() && (has_no_choice || mate_is_settled);
-        ends_mate_hunt
-            || limits.soft_nodes.is_some_and(|nodes| self.share_nodes() >= nodes)
+        self.has_wanted_mate()
+            || self.job.has_no_mate.load(Relaxed)
+            || self.soft_nodes(trend).is_some_and(|nodes| self.share_nodes() >= nodes)
             || self.root.has_used_its_time && !self.job.control.is_pondering()
+    }
+
+    fn soft_nodes(&self, trend: &Trend) -> Option<u64> {
+        let position = self.job.game.position();
+        let has_settled_on_capture =
+            trend.stable_iterations >= 2 && self.root.favourite().is_some_and(|mv| position.is_noisy(mv));
+        let is_obvious = position.in_check() || self.root.move_count() == 1 || has_settled_on_capture;
+        self.job.limits.hurried_nodes.filter(|_| is_obvious).or(self.job.limits.soft_nodes)
     }
 
     fn announce(&mut self) {

@@ -42,7 +42,11 @@ impl<S: Simd> Searcher<'_, S> {
     pub fn update_histories(&mut self, node: &Node<'_>, context: &QuietContext<'_>, tried: &Tried) {
         let position = node.position;
         let Some(best) = node.best_move else {
-            return self.judge_opponents_move(node, bonus(node.depth) * fail_low_bonus_percent() / 100);
+            // Without its best move, a node that fails low says nothing about the move before it.
+            if node.excluded.is_none() {
+                self.judge_opponents_move(node, bonus(node.depth) * fail_low_bonus_percent() / 100);
+            }
+            return;
         };
         // A cut-off that the evaluation did not foresee has more to teach.
         let depth = node.depth + Depth::from(node.eval <= node.alpha);
@@ -90,7 +94,10 @@ impl<S: Simd> Searcher<'_, S> {
     #[inline(always)]
     pub fn update_by_eval_swing(&mut self, node: &Node<'_>, opponent_gain: i32) {
         if let Some(index) = self.parent(node).butterfly {
-            self.histories.update_butterfly(index, (opponent_gain * eval_swing_weight()).clamp(-800, 1200));
+            self.histories.update_butterfly(
+                index,
+                (opponent_gain * eval_swing_weight()).clamp(-eval_swing_penalty_max(), eval_swing_bonus_max()),
+            );
         }
     }
 

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use crate::chess::Move;
+use crate::chess::{Move, MoveList, Position};
 
 /// The clock of the side to move.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -26,11 +26,13 @@ pub struct Limits {
     pub nodes: Option<u64>,
     /// Start no further iteration after this many nodes.
     pub soft_nodes: Option<u64>,
+    /// Takes the place of `soft_nodes` where training will drop the position: in check, or once a capture has settled.
+    pub(crate) hurried_nodes: Option<u64>,
     /// Search for this long.
     pub move_time: Option<Duration>,
     /// Choose the time to spend from this clock.
     pub clock: Option<Clock>,
-    /// Stop on finding a mate in at most this many moves, or on being far too deep to have missed it.
+    /// Stop on finding a mate in at most this many moves, or on proving that there is none.
     pub mate: Option<u32>,
     /// Do not return before being stopped.
     pub infinite: bool,
@@ -38,4 +40,15 @@ pub struct Limits {
     pub lines: usize,
     /// Consider only these moves. If none of them is legal, consider all.
     pub search_moves: Vec<Move>,
+}
+
+impl Limits {
+    /// The legal moves that `search_moves` allows.
+    pub(crate) fn root_moves(&self, position: &Position) -> MoveList {
+        let mut moves = position.move_list();
+        if moves.iter().any(|mv| self.search_moves.contains(mv)) {
+            moves.retain(|mv| self.search_moves.contains(mv));
+        }
+        moves
+    }
 }

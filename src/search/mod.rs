@@ -12,6 +12,7 @@ mod history;
 mod history_updates;
 mod limits;
 mod line;
+mod mate;
 mod move_loop;
 mod move_pruning;
 mod node;
@@ -37,7 +38,7 @@ pub use searcher::Event;
 pub use static_eval::{Noise, material_scale};
 pub use static_order::StaticOrder;
 pub use tt::TranspositionTable;
-pub use worker::{Job, Worker};
+pub use worker::{Job, Purpose, Worker};
 
 /// Remaining plies of full-width search.
 type Depth = i32;

@@ -3,7 +3,7 @@
 use std::ops::ControlFlow::{Break, Continue};
 
 use super::{
-    Depth,
+    Depth, Purpose,
     candidate::Candidate,
     history_updates::Tried,
     move_pruning::prunes_move,
@@ -25,7 +25,7 @@ impl<'a, S: Simd> Searcher<'a, S> {
     pub fn search_moves<K: NodeKind>(&mut self, node: &mut Node<'_>) -> Phase {
         let position = node.position;
         let context = QuietContext {
-            policy: self.job.orders_by_policy.then_some(&*self.job.auxiliary_nets.policy),
+            policy: (self.job.purpose == Purpose::QuickLabels).then_some(&*self.job.auxiliary_nets.policy),
             ..self.quiet_context(node)
         };
         let mut picker = Picker::all(node.tt_entry.best_move, context);

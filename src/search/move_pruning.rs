@@ -8,13 +8,18 @@ use super::{
     reductions::{self, PLY},
     tunables::*,
 };
+use crate::eval::Score;
 
 const MAX_FUTILITY_DEPTH: Depth = 8;
 const MAX_HISTORY_PRUNING_DEPTH: Depth = 5;
 
 /// Whether to leave a move out, once another has avoided mate. It may also end the picker's quiet moves.
 #[inline(always)]
-pub fn prunes_move(node: &Node<'_>, candidate: &Candidate, picker: &mut Picker<'_>) -> bool {
+pub fn prunes_move(node: &mut Node<'_>, candidate: &Candidate, picker: &mut Picker<'_>) -> bool {
+    // A check has few answers, and any of them may be the only one.
+    if node.position.in_check() {
+        return false;
+    }
     if is_late(node, candidate) {
         picker.skip_quiets_but_checks();
     }
@@ -28,7 +33,9 @@ pub fn prunes_move(node: &Node<'_>, candidate: &Candidate, picker: &mut Picker<'
         return fails_see(node, candidate, -noisy_exchange_per_depth() * node.depth);
     }
     let depth = lmr_depth(node, candidate);
-    if is_futile(node, candidate, depth) {
+    if let Some(hope) = futile_hope(node, candidate, depth) {
+        // The move was not searched, so the node's upper bound has to allow for it.
+        node.best_score = node.best_score.max(hope);
         picker.skip_quiets_but_checks();
         return true;
     }
@@ -49,21 +56,18 @@ fn is_late(node: &Node<'_>, candidate: &Candidate) -> bool {
     candidate.number >= hundredths / if node.improving { 100 } else { 200 }
 }
 
-/// Futility pruning: a quiet move will not make up the way to alpha.
+/// Futility pruning: the most that a quiet move can be expected to score, if that does not beat alpha.
 #[inline(always)]
-fn is_futile(node: &Node<'_>, candidate: &Candidate, depth: Depth) -> bool {
+fn futile_hope(node: &Node<'_>, candidate: &Candidate, depth: Depth) -> Option<Score> {
     let margin = futility_base() + futility_per_depth() * depth + candidate.history / futility_history_divisor();
-    depth <= MAX_FUTILITY_DEPTH && node.eval + margin <= node.alpha && !node.position.in_check()
+    Some(node.eval + margin).filter(|&hope| depth <= MAX_FUTILITY_DEPTH && hope <= node.alpha)
 }
 
 /// Capture futility pruning: a losing capture would leave the node short of alpha even if it kept what it takes.
 #[inline(always)]
 fn is_futile_capture(node: &Node<'_>, &Candidate { mv, .. }: &Candidate) -> bool {
     let hope = node.eval + node.position.material_gain(mv) + noisy_futility_per_depth() * node.depth;
-    node.depth <= MAX_FUTILITY_DEPTH
-        && hope <= node.alpha
-        && !node.position.in_check()
-        && !node.position.checks_directly(mv)
+    node.depth <= MAX_FUTILITY_DEPTH && hope <= node.alpha && !node.position.checks_directly(mv)
 }
 
 /// History pruning: the move has kept failing elsewhere.

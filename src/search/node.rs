@@ -119,17 +119,6 @@ impl Node<'_> {
         let entry = Entry { best_move, score, bound: Some(bound), depth, raw_eval: self.raw_eval, tt_pv: self.tt_pv };
         self.slot.store(entry, self.ply);
     }
-
-    /// Near the fifty-move limit, a score from the TT may rest on moves that are no longer available.
-    #[inline(always)]
-    pub fn trusts_tt(&self) -> bool {
-        self.position.plies_to_spare() > 10
-    }
-
-    #[inline(always)]
-    pub fn tt_settles_window(&self) -> bool {
-        self.tt_entry.settles(self.beta) && self.trusts_tt()
-    }
 }
 
 impl<'a, S: Simd> Searcher<'a, S> {
@@ -264,7 +253,7 @@ impl<'a, S: Simd> Searcher<'a, S> {
     where
         'a: 'n,
     {
-        let (entry, slot) = self.tt.probe(position.key(), self.ply);
+        let (entry, slot) = self.tt.probe(position.tt_key(), self.ply);
         let mut entry = entry.unwrap_or(Entry::EMPTY);
         // The fifty-move rule may now come before a mate that was found with more moves to spare.
         if entry.score.plies_to_mate().is_some_and(|plies| plies > self.ply + usize::from(position.plies_to_spare())) {
@@ -300,7 +289,7 @@ impl<'a, S: Simd> Searcher<'a, S> {
         if !K::PV
             && node.excluded.is_none()
             && depth >= node.depth + Depth::from(fails_high && !node.cut_node)
-            && node.tt_settles_window()
+            && node.tt_entry.settles(node.beta)
         {
             if fails_high {
                 self.update_after_tt_cutoff(node);

@@ -10,7 +10,7 @@ use super::{
     statistic::PieceTo,
     tunables::*,
 };
-use crate::{eval::KNOWN_WIN, sys::simd::Simd};
+use crate::{eval::endgame::KNOWN_WIN, sys::simd::Simd};
 
 const MAX_REVERSE_FUTILITY_DEPTH: Depth = 10;
 const MAX_RAZORING_DEPTH: Depth = 4;
@@ -151,7 +151,6 @@ fn probtt_cutoff(node: &Node<'_>) -> Phase {
     let is_safe = entry.is_lower_bound()
         && entry.depth > node.depth - PROBCUT_REDUCTION
         && entry.score >= raised_beta
-        && !entry.score.is_decisive()
-        && node.trusts_tt();
+        && !entry.score.is_decisive();
     if is_safe { Break(raised_beta) } else { Continue(()) }
 }

@@ -33,7 +33,7 @@ impl<S: Simd> Searcher<'_, S> {
     fn quiescent_node<K: NodeKind>(&mut self, position: &Position, window: Window) -> Phase<Score> {
         let window = self.exit_early::<K>(position, window)?;
         let mut node = self.probe::<K>(position, window);
-        if !K::PV && node.tt_settles_window() {
+        if !K::PV && node.tt_entry.settles(node.beta) {
             return Break(node.tt_entry.score);
         }
         node.tt_pv = node.tt_entry.tt_pv;

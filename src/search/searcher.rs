@@ -62,6 +62,7 @@ pub struct Searcher<'a, S> {
     pub observer: Option<&'a mut dyn FnMut(Event<'_>)>,
     pub budget: TimeBudget,
     pub root: Root,
+    pub last_score: &'a mut Option<Score>,
     pub ply: usize,
     pub selective_depth: usize,
     /// Null moves are off before this ply, while one is being verified.
@@ -84,13 +85,18 @@ impl<'a, S: Simd> Searcher<'a, S> {
         job: &'a Job<'a>,
         observer: Option<&'a mut (dyn FnMut(Event<'_>) + 'o)>,
     ) -> Self {
-        let Worker { histories, evaluator, variations, keys } = worker;
+        let Worker { histories, evaluator, variations, keys, last_score } = worker;
         histories[0].fade();
         keys.clear();
         keys.extend(job.game.earlier_keys());
         keys.reserve(MAX_PLY + 1);
         evaluator.start_at(simd, job.game.position());
-        let root = Root::new(job.game.position(), job.limits, evaluator.evaluate(simd, job.game.position()));
+        let root = Root::new(
+            job.game.position(),
+            job.limits,
+            job.root_ranking.as_ref(),
+            evaluator.evaluate(simd, job.game.position()),
+        );
         let predict_moves = || job.auxiliary_nets.length.moves_left(job.game.position(), root.best.score);
         let blank = Frame {
             eval: None,
@@ -117,6 +123,7 @@ impl<'a, S: Simd> Searcher<'a, S> {
             nodes: 0,
             aborted: false,
             keys,
+            last_score,
             first_repeatable: 0,
             nodes_shared: 0,
             // Even with no time at all, these few nodes usually complete depth 1 and so avoid a junk move.
@@ -142,7 +149,7 @@ impl<'a, S: Simd> Searcher<'a, S> {
     #[inline(always)]
     pub fn next_move(&self, picker: &mut Picker<'_>, position: &Position) -> Option<Move> {
         let mv = picker.next(self.simd, position, self.histories)?;
-        self.tt.prefetch(position.likely_key_after(mv));
+        self.tt.prefetch(position.likely_tt_key_after(mv));
         Some(mv)
     }
 
@@ -176,7 +183,7 @@ impl<'a, S: Simd> Searcher<'a, S> {
         position: &Position,
         search: impl FnOnce(&mut Self, &Position) -> Score,
     ) -> Score {
-        self.tt.prefetch(position.key() ^ Key::BLACK_TO_MOVE);
+        self.tt.prefetch(position.tt_key() ^ Key::BLACK_TO_MOVE);
         let frame = self.frame_near(self.ply, 0);
         (frame.played, frame.butterfly) = (PieceTo::NONE, None);
         let mut child = position.clone();

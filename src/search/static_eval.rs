@@ -1,9 +1,9 @@
 //! The static evaluation of a node, and what it says beside those of the plies before.
 
-use super::{node::Node, searcher::Searcher, tt::Entry, tunables::*};
+use super::{Purpose, node::Node, searcher::Searcher, tt::Entry, tunables::*};
 use crate::{
     chess::{FIFTY_MOVE_PLIES, PieceKind, Position},
-    eval::{KNOWN_WIN, Score},
+    eval::{Score, endgame},
     sys::{random::split_mix, simd::Simd},
 };
 
@@ -52,16 +52,16 @@ impl<S: Simd> Searcher<'_, S> {
                 fresh
             }
         };
-        let scale = if self.job.scale_by_material { material_scale(position) } else { 1024 };
+        let scale = if self.job.purpose == Purpose::Play { material_scale(position) } else { 1024 };
         let progress = 256 - i32::from(position.halfmove_clock().min(FIFTY_MOVE_PLIES));
         let recent = self.recent_moves(node.ply);
         node.raw_eval = Some(raw_eval);
         node.eval = raw_eval;
-        // In a known win, the adjustments would drown the small steps that lead to the mate.
-        if raw_eval.0.abs() < KNOWN_WIN {
+        // The adjustments would blur a known draw, and drown the small steps that lead to a known mate.
+        if !endgame::is_known(position, raw_eval) {
             node.correction = self.histories.corrections.get(position, recent);
-            node.eval =
-                Score(raw_eval.0 * scale / 1024 * progress / 256 + node.correction + self.job.noise.of(position));
+            let corrected = raw_eval.0 * scale / 1024 * progress / 256 + node.correction;
+            node.eval = endgame::scaled(position, Score(corrected + self.job.noise.of(position)));
         }
         let tt_knows_better = node.tt_entry.settles(node.eval) && !node.tt_entry.score.is_decisive();
         node.estimate = if tt_knows_better { node.tt_entry.score } else { node.eval };

@@ -130,9 +130,11 @@ impl TranspositionTable {
         size_of_val(&*self.clusters) >> 20
     }
 
-    pub fn clear(&mut self) {
-        self.clusters.clear();
+    /// The table is empty once each of these jobs, at most `threads`, has run.
+    pub fn clearing_jobs(&mut self, threads: usize) -> impl Iterator<Item = impl FnOnce() + Send> {
         self.age = 0;
+        let share = self.clusters.len().div_ceil(threads);
+        self.clusters.chunks_mut(share).map(|clusters| move || bytemuck::fill_zeroes(clusters))
     }
 
     pub fn begin_search(&mut self) {

@@ -19,8 +19,18 @@ use crate::{
         memory::LargeSlice,
         simd::{Tier, dispatch},
     },
-    tablebase::Probing,
+    tablebase::{Probing, RootRanking},
 };
+
+/// What the scores of a search are for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Purpose {
+    Play,
+    /// Training data. Scores are not scaled by material, since that would compound with each generation.
+    Labels,
+    /// The same from very short searches, whose histories know so little that ordering by the policy is worth its time.
+    QuickLabels,
+}
 
 /// One search, as all of its threads see it.
 pub struct Job<'a> {
@@ -31,17 +41,16 @@ pub struct Job<'a> {
     pub auxiliary_nets: &'a AuxiliaryNets,
     pub tier: Tier,
     pub move_overhead: Duration,
-    /// Off for training data, where the scaling would compound with each generation.
-    pub scale_by_material: bool,
-    /// The policy is worth its time only in very short searches, whose histories know little.
-    pub orders_by_policy: bool,
+    pub purpose: Purpose,
     pub noise: Noise,
     pub probing: Probing,
-    /// What the tables say of the root, which overrules every score but a mate.
-    pub root_score: Option<Score>,
+    /// What the endgame tables say of the root, which overrules every score but a mate.
+    pub root_ranking: Option<RootRanking>,
     pub tb_hits: AtomicU64,
     /// The nodes of all threads. Each adds its own in batches.
     pub nodes: AtomicU64,
+    /// Set once it is proven that the mate which the limits ask for does not exist.
+    pub has_no_mate: AtomicBool,
     /// Set by the leading thread to end the others.
     pub finished: AtomicBool,
 }
@@ -53,19 +62,23 @@ pub struct Worker {
     pub(super) variations: Variations,
     /// The keys of the game and of the line being searched.
     pub(super) keys: Vec<Key>,
+    /// Of the last search, which in a game was for the same side.
+    pub(super) last_score: Option<Score>,
 }
 
 impl Worker {
     /// Without a network, the worker uses the classical evaluation.
     pub fn new(network: Option<&Arc<Network>>) -> io::Result<Self> {
         let (histories, evaluator) = (LargeSlice::zeroed(1)?, Evaluator::new(network)?);
-        let mut worker = Self { histories, evaluator, variations: Variations::new(), keys: Vec::new() };
+        let mut worker =
+            Self { histories, evaluator, variations: Variations::new(), keys: Vec::new(), last_score: None };
         worker.forget();
         Ok(worker)
     }
 
     pub fn forget(&mut self) {
         self.histories.clear();
+        self.last_score = None;
     }
 
     /// Searches as the leading thread, which watches the limits and tells `observe` of its progress.

@@ -3,7 +3,7 @@
 mod fathom;
 mod folders;
 
-use std::cmp::Ordering;
+use std::cmp::{Ordering, Reverse};
 
 pub use folders::load;
 
@@ -11,6 +11,10 @@ use crate::{
     chess::{Game, Move, Outcome, Position},
     eval::Score,
 };
+
+/// A win whose next capture or pawn move comes by then is safe from the fifty-move rule, though the tables round
+/// distances (DTZ) by a ply.
+const SAFE_PLIES: i32 = 98;
 
 /// The result for the side to move. A cursed win and a blessed loss are draws by the fifty-move rule.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -28,6 +32,11 @@ impl Wdl {
     fn for_opponent(self) -> Self {
         Self::ALL[4 - self as usize]
     }
+
+    /// The better result first. Then the winner wants the shortest distance, and the loser the longest.
+    fn rank(self, distance: i32) -> i32 {
+        ((self as i32) << 16) + distance * Self::Draw.cmp(&self) as i32
+    }
 }
 
 /// How an engine uses the tables.
@@ -41,13 +50,17 @@ pub struct Probing {
     pub fifty_move_rule: bool,
 }
 
-/// What the tables say about the root.
-pub struct RootVerdict {
+pub struct RankedMove {
+    pub mv: Move,
+    /// Moves of one rank are equally good by the tables, so the search chooses among them.
+    pub rank: i32,
     pub score: Score,
-    /// The moves that keep the result.
-    pub keeping: Vec<Move>,
-    /// Of those, the ones that make the fastest progress or the longest defence.
-    pub best: Vec<Move>,
+}
+
+/// What the tables say about the root.
+pub struct RootRanking {
+    /// Highest rank first.
+    pub moves: Vec<RankedMove>,
     /// Without distances, the search has to find the way, and needs its own probes.
     pub has_distances: bool,
 }
@@ -84,36 +97,39 @@ impl Probing {
         self.probe(position, i32::MAX, 0).map(|score| score.flipped_for(position.side_to_move()))
     }
 
-    /// Judges the legal moves among `wanted`, or all of them if it is empty.
-    pub fn judge_root(&self, game: &Game, wanted: &[Move]) -> Option<RootVerdict> {
+    /// Ranks the `wanted` moves, which must be legal.
+    pub fn rank_root(&self, game: &Game, wanted: &[Move]) -> Option<RootRanking> {
         let position = Some(game.position()).filter(|position| position.occupied().count() <= self.max_pieces())?;
         let by_distance = fathom::root(position, if self.fifty_move_rule { position.halfmove_clock() } else { 0 });
         let has_distances = by_distance.is_some();
         let by_result = |mv| Some((mv, fathom::wdl(&position.after(mv))?.for_opponent(), 0));
         let mut moves = by_distance.or_else(|| position.move_list().into_iter().map(by_result).collect())?;
-        moves.retain(|(mv, ..)| wanted.is_empty() || wanted.contains(mv));
+        moves.retain(|(mv, ..)| wanted.contains(mv));
+        moves.sort_by_key(|&(_, wdl, distance)| Reverse(wdl.rank(distance)));
 
-        for (mv, wdl, distance) in &mut moves {
+        let (clock, has_repeated) = (i32::from(position.halfmove_clock()), game.has_repeated());
+        let rank = |(mv, wdl, distance): (Move, Wdl, i32)| {
             let mut next = game.clone();
-            next.play(*mv).ok()?;
-            (*wdl, *distance) = match next.outcome() {
-                Some(Outcome::Checkmate { .. }) => (Wdl::Win, 0),
-                Some(Outcome::Repetition) => (Wdl::Draw, 0),
-                _ => (*wdl, *distance),
+            next.play(mv).ok()?;
+            let (wdl, distance) = match (next.outcome(), wdl) {
+                (Some(Outcome::Checkmate { .. }), _) => (Wdl::Win, 0),
+                (Some(Outcome::Repetition), _) => (Wdl::Draw, 0),
+                // Once a position has come twice, only the shortest distance is sure to avoid a third time.
+                (_, Wdl::Win) if clock + distance <= SAFE_PLIES && !has_repeated => (wdl, 0),
+                // The loser stalls only where the winner's slips could bring the fifty-move rule within reach.
+                (_, Wdl::Loss) if clock + 2 * distance <= SAFE_PLIES => (wdl, 0),
+                _ => (wdl, distance),
             };
-        }
-        // The winner wants the shortest distance and the loser the longest. Distances may be rounded up by a ply,
-        // which always taking the shortest allows for.
-        let rank = |&(_, wdl, distance): &(Move, Wdl, i32)| (wdl, distance * Wdl::Draw.cmp(&wdl) as i32);
-        let top = moves.iter().map(rank).max()?;
-        let those = |keep: &dyn Fn((Wdl, i32)) -> bool| {
-            moves.iter().filter(|rated| keep(rank(rated))).map(|rated| rated.0).collect()
+            Some(RankedMove { mv, rank: wdl.rank(distance), score: self.score(wdl, 0) })
         };
-        Some(RootVerdict {
-            score: self.score(top.0, 0),
-            keeping: those(&|rank| rank.0 == top.0),
-            best: those(&|rank| rank == top),
-            has_distances,
-        })
+        let mut moves: Vec<RankedMove> = moves.into_iter().map(rank).collect::<Option<_>>()?;
+        moves.sort_by_key(|ranked| Reverse(ranked.rank));
+        (!moves.is_empty()).then_some(RootRanking { moves, has_distances })
+    }
+}
+
+impl RootRanking {
+    pub fn score_of(&self, mv: Move) -> Option<Score> {
+        self.moves.iter().find(|ranked| ranked.mv == mv).map(|ranked| ranked.score)
     }
 }

@@ -64,6 +64,13 @@ fn change_strength(session: &mut Session, change: impl FnOnce(&mut Strength)) ->
     Ok(())
 }
 
+fn change_probing(session: &mut Session, change: impl FnOnce(&mut Probing)) -> Applied {
+    let mut probing = session.engine.settings().probing;
+    change(&mut probing);
+    session.engine.set_probing(probing);
+    Ok(())
+}
+
 const OPTIONS: &[UciOption] = &[
     spin("Hash", [Engine::DEFAULT_HASH_MB, 1, Engine::MAX_HASH_MB], |session, megabytes| {
         Ok(session.engine.set_hash(megabytes)?)
@@ -74,7 +81,7 @@ const OPTIONS: &[UciOption] = &[
         Ok(())
     }),
     spin("Move Overhead", [Engine::DEFAULT_MOVE_OVERHEAD.as_millis() as usize, 0, 10_000], |session, millis| {
-        session.engine.move_overhead = Duration::from_millis(millis as u64);
+        session.engine.set_move_overhead(Duration::from_millis(millis as u64));
         Ok(())
     }),
     spin("MultiPV", [1, 1, 256], |session, lines| {
@@ -91,12 +98,14 @@ const OPTIONS: &[UciOption] = &[
     }),
     text("PolicyFile", Network::EMBEDDED_NAME, |session, path| {
         let embedded = || Ok(AuxiliaryNets::embedded()?.policy);
-        session.engine.auxiliary_nets.policy = net_path(path).map_or_else(embedded, AuxiliaryNets::load_policy)?;
+        let policy = net_path(path).map_or_else(embedded, AuxiliaryNets::load_policy)?;
+        session.engine.set_auxiliary_nets(AuxiliaryNets { policy, ..session.engine.settings().auxiliary_nets.clone() });
         Ok(())
     }),
     text("LengthFile", Network::EMBEDDED_NAME, |session, path| {
         let embedded = || Ok(AuxiliaryNets::embedded()?.length);
-        session.engine.auxiliary_nets.length = net_path(path).map_or_else(embedded, AuxiliaryNets::load_length)?;
+        let length = net_path(path).map_or_else(embedded, AuxiliaryNets::load_length)?;
+        session.engine.set_auxiliary_nets(AuxiliaryNets { length, ..session.engine.settings().auxiliary_nets.clone() });
         Ok(())
     }),
     check("UCI_Chess960", false, |session, enabled| {
@@ -124,23 +133,20 @@ const OPTIONS: &[UciOption] = &[
             return Ok(());
         }
         let loaded = tablebase::load(folders);
-        session.engine.probing.largest = loaded.largest;
+        change_probing(session, |it| it.largest = loaded.largest)?;
         session.engine.new_game();
         info::note(format_args!("Syzygy: {} files, up to {} pieces", loaded.files, loaded.largest));
         loaded.faults.iter().for_each(|fault| info::error(format_args!("SyzygyPath: {fault}")));
         Ok(())
     }),
     spin("SyzygyProbeDepth", [Probing::NO_TABLES.min_depth as usize, 1, 100], |session, depth| {
-        session.engine.probing.min_depth = depth as i32;
-        Ok(())
+        change_probing(session, |it| it.min_depth = depth as i32)
     }),
     spin("SyzygyProbeLimit", [Probing::NO_TABLES.piece_limit as usize, 0, 7], |session, pieces| {
-        session.engine.probing.piece_limit = pieces as u32;
-        Ok(())
+        change_probing(session, |it| it.piece_limit = pieces as u32)
     }),
     check("Syzygy50MoveRule", Probing::NO_TABLES.fifty_move_rule, |session, applies| {
-        session.engine.probing.fifty_move_rule = applies;
-        Ok(())
+        change_probing(session, |it| it.fifty_move_rule = applies)
     }),
     check("OwnBook", false, |session, enabled| {
         session.book.is_enabled = enabled;

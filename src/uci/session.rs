@@ -106,7 +106,7 @@ impl Session {
     fn name_evaluation(&mut self) {
         self.has_named_evaluation = true;
         if self.use_network {
-            info::note(format_args!("NNUE evaluation using {}, {}", self.network, self.engine.tier.name()));
+            info::note(format_args!("NNUE evaluation using {}, {}", self.network, self.engine.settings().tier.name()));
         } else {
             info::note("classical evaluation");
         }
@@ -127,7 +127,7 @@ impl Session {
             position: self.game.as_ref().map(|game| game.position().clone()),
             network: Arc::clone(&self.network),
             use_network: self.use_network,
-            auxiliary_nets: self.engine.auxiliary_nets.clone(),
+            auxiliary_nets: self.engine.settings().auxiliary_nets.clone(),
             castling_style: self.castling_style,
             threads: self.threads,
             control,
@@ -145,13 +145,15 @@ impl Session {
             self.book.narrow(game.position(), &mut limits).unwrap_or_else(info::error);
             go.complaints.first().into_iter().for_each(info::error);
             let on_root_move = |depth, mv, number| info::root_move(depth, mv, number, style);
-            Some(self.engine.search_in_detail(
-                game,
-                &limits,
-                &control,
-                |report| info::progress(report, style, self.extras),
-                on_root_move,
-            ))
+            let on_report = |report: &_| info::progress(report, style, self.extras);
+            let report = self.engine.search_in_detail(game, &limits, &control, on_report, on_root_move);
+            if let Some(moves) = limits.mate.filter(|_| report.has_no_mate) {
+                info::note(format_args!("there is no mate in {moves}"));
+            }
+            if report.failed_helpers > 0 {
+                info::error(format_args!("{} helper threads panicked, which is a bug", report.failed_helpers));
+            }
+            Some(report)
         } else {
             info::error("there is no position to search: the last one was refused");
             control.wait_for_release(false);

@@ -4,9 +4,11 @@ mod analysis;
 mod clients;
 mod commands;
 mod data;
+mod endings;
 mod guides;
 #[cfg(unix)]
 mod matches;
+mod mates;
 mod options;
 #[cfg(unix)]
 mod plain_play;

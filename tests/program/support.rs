@@ -175,3 +175,17 @@ impl Uci {
         self.lines.iter().map(|line| line + "\n").collect()
     }
 }
+
+/// A legal position with two kings and these other pieces on random squares, and with a move to play.
+pub fn random_position(pieces: &str, random: &mut fastrand::Rng) -> vaquita::Position {
+    loop {
+        let (mut squares, mut board): (Vec<usize>, _) = ((0..64).collect(), ['1'; 64]);
+        random.shuffle(&mut squares);
+        "Kk".chars().chain(pieces.chars()).zip(squares).for_each(|(piece, square)| board[square] = piece);
+        let ranks: Vec<String> = board.chunks(8).map(String::from_iter).collect();
+        let fen = format!("{} {} - - 0 1", ranks.join("/"), if random.bool() { 'w' } else { 'b' });
+        if let Some(position) = fen.parse().ok().filter(|it: &vaquita::Position| !it.legal_moves().is_empty()) {
+            return position;
+        }
+    }
+}

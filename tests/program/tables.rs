@@ -9,7 +9,7 @@ use crate::{
     support::{Scratch, Uci, after, succeeded},
 };
 
-fn with_tables() -> Uci {
+pub fn with_tables() -> Uci {
     let mut engine = Uci::start();
     let folders = std::env::join_paths([data_path("syzygy/3-4"), data_path("syzygy/5-wdl-only"), "".into()]).unwrap();
     assert!(
@@ -21,7 +21,7 @@ fn with_tables() -> Uci {
 }
 
 /// 1 for a win of the side to move, 0 for a draw and -1 for a loss.
-fn verdict(output: &str) -> i32 {
+pub fn verdict(output: &str) -> i32 {
     match (
         after(output, " score "),
         output.rsplit(" score ").next().unwrap().split(' ').nth(1).unwrap().parse::<i32>().unwrap(),

@@ -28,9 +28,7 @@ pub fn evaluate(simd: impl Simd, position: &Position, pawn_table: &mut PawnTable
             let balance = pawns.balance + side_score(position, Color::White, &white, &black, pawns.passed)
                 - side_score(position, Color::Black, &black, &white, pawns.passed);
             let phase = (phase(position, Color::White) + phase(position, Color::Black)).min(OPENING_PHASE);
-            let centipawns = balance.blend(phase);
-            let leader = if centipawns > 0 { Color::White } else { Color::Black };
-            let scaled = centipawns * winnable_sixteenths(position, leader) / 16;
+            let scaled = balance.blend(phase) / if has_only_opposite_bishops(position) { 2 } else { 1 };
             Score::estimate(scaled).flipped_for(position.side_to_move()) + TEMPO
         },
     )
@@ -53,22 +51,11 @@ fn phase(position: &Position, side: Color) -> i32 {
     phase
 }
 
-/// How much of its lead a side can expect to keep in the endings that are known to be drawish.
 #[inline(always)]
-fn winnable_sixteenths(position: &Position, leader: Color) -> i32 {
-    let has_no_pawns = position.pieces(leader, PieceKind::Pawn).is_empty();
-    let only_knights = position.non_pawn_material(leader) == position.pieces(leader, PieceKind::Knight);
+fn has_only_opposite_bishops(position: &Position) -> bool {
     let bishops = position.all(PieceKind::Bishop);
-    let only_opposite_bishops = position.non_pawn_material(leader) | position.non_pawn_material(!leader) == bishops
+    position.non_pawn_material(Color::White) | position.non_pawn_material(Color::Black) == bishops
         && bishops.count() == 2
         && (bishops & Bitboard::DARK_SQUARES).count() == 1
-        && (bishops & position.side(leader)).count() == 1;
-    let piece_lead = phase(position, leader) - phase(position, !leader);
-    if has_no_pawns && (piece_lead <= 1 || only_knights && piece_lead == 2) {
-        2
-    } else if only_opposite_bishops {
-        8
-    } else {
-        16
-    }
+        && (bishops & position.side(Color::White)).count() == 1
 }

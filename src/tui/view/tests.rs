@@ -44,6 +44,8 @@ fn game() -> Rig {
     while let Some(search) = rig.search.take() {
         let position = search.game.position();
         let report = Report {
+            has_no_mate: false,
+            failed_helpers: 0,
             moves_left: 40,
             rank: 1,
             depth: 9,

@@ -1,25 +1,10 @@
-//! Mating a bare king, which self-play shows too rarely for a net to learn.
+//! Driving a bare king to where it is mated.
 
+use super::KNOWN_WIN;
 use crate::chess::{Bitboard, Color, PieceKind, Position, Square};
 
-/// Above any ordinary evaluation, so that the winner is glad to trade into a known mate.
-pub const KNOWN_WIN: i32 = 4000;
-
-/// The centipawns for the side to move when a bare king faces pieces that can force mate.
-#[inline(always)]
-pub fn against_bare_king(position: &Position) -> Option<i32> {
-    let us = position.side_to_move();
-    if !position.side(!us).has_several() {
-        mating_progress(position, us)
-    } else if !position.side(us).has_several() {
-        mating_progress(position, !us).map(|progress| -progress)
-    } else {
-        None
-    }
-}
-
-#[inline(never)]
-fn mating_progress(position: &Position, winner: Color) -> Option<i32> {
+/// The winner's centipawns, if its pieces can force mate.
+pub fn mating_progress(position: &Position, winner: Color) -> Option<i32> {
     let (hunter, prey) = (position.king(winner), position.king(!winner));
     let bishops = position.all(PieceKind::Bishop);
     let (dark_bishops, light_bishops) = (bishops & Bitboard::DARK_SQUARES, bishops & !Bitboard::DARK_SQUARES);
