@@ -1,10 +1,21 @@
-//! Checks the net to embed. Writes only to `OUT_DIR`.
+//! Checks the nets to embed. Writes only to `OUT_DIR`.
 
+#[allow(dead_code, reason = "the build only reads nets")]
+#[path = "src/eval/architecture.rs"]
+mod architecture;
 #[allow(dead_code, reason = "the build only reads nets")]
 #[path = "src/eval/container.rs"]
 mod container;
 
-use std::{env, error::Error, fs, path::PathBuf, process::ExitCode};
+use std::{
+    env,
+    error::Error,
+    fs,
+    path::{Path, PathBuf},
+    process::ExitCode,
+};
+
+use architecture::Head;
 
 const DEFAULT_NET: &str = "nets/default.nnue";
 
@@ -20,14 +31,19 @@ fn main() -> ExitCode {
 
 fn build() -> Result<(), Box<dyn Error>> {
     let out_dir = PathBuf::from(env::var_os("OUT_DIR").ok_or("OUT_DIR is not set")?);
-
     let net_path = PathBuf::from(env::var_os("EVALFILE").filter(|path| !path.is_empty()).unwrap_or(DEFAULT_NET.into()));
     println!("cargo::rerun-if-env-changed=EVALFILE");
-    println!("cargo::rerun-if-changed={}", net_path.display());
-    let cannot_embed = |cause: &dyn Error| format!("cannot embed {}: {cause}", net_path.display());
-    let net = fs::read(&net_path).map_err(|cause| cannot_embed(&cause))?;
+    read_net(Path::new("nets/policy.nnue"), Head::Policy)?;
+    read_net(Path::new("nets/length.nnue"), Head::Length)?;
+    Ok(fs::write(out_dir.join("embedded.nnue"), read_net(&net_path, Head::Evaluation)?)?)
+}
+
+/// Fails unless the file is a sound net of a shape that this build supports.
+fn read_net(path: &Path, head: Head) -> Result<Vec<u8>, String> {
+    println!("cargo::rerun-if-changed={}", path.display());
+    let cannot_embed = |cause: &dyn Error| format!("cannot embed {}: {cause}", path.display());
+    let net = fs::read(path).map_err(|cause| cannot_embed(&cause))?;
     let contents = container::open(&net, container::Kind::Network).map_err(|cause| cannot_embed(&cause))?;
-    contents.shape.head.require(container::Head::Evaluation).map_err(|cause| cannot_embed(&cause))?;
-    fs::write(out_dir.join("embedded.nnue"), net)?;
-    Ok(())
+    contents.shape.head.require(head).map_err(|cause| cannot_embed(&cause))?;
+    Ok(net)
 }

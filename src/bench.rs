@@ -9,6 +9,7 @@ use crate::{
 };
 
 pub const DEFAULT_DEPTH: u32 = 16;
+pub const SELF_PLAY_DEPTH: u32 = 10;
 pub const HASH_MB: usize = 16;
 
 /// Openings, middlegames and endings from Vaquita's own games.

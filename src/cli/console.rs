@@ -43,6 +43,10 @@ impl Progress {
         }
     }
 
+    pub fn is_hidden(&self) -> bool {
+        self.0.is_hidden()
+    }
+
     pub fn warn(&self, text: impl Display) {
         self.0.suspend(|| warn(text));
     }

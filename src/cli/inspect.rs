@@ -67,6 +67,7 @@ impl Eval {
         let neural = check::evaluate_from_scratch(&network, &position);
         say(format_args!("Classical evaluation: {classical:+} cp (White's view)"))?;
         say(format_args!("NNUE evaluation: {:+} cp (White's view)\nNet: {network}", for_white(neural)))?;
+        network.learnt().map_or(Ok(()), |positions| say(format_args!("Learnt from: {positions} positions")))?;
 
         let chances = policy.chances(&position).into_iter().take(LIKELIEST_MOVES);
         let moves: Vec<_> =

@@ -10,7 +10,7 @@ use clap::{Args, value_parser};
 use rayon::prelude::*;
 
 use super::{
-    arguments::{self, EvaluationChoice, PositionChoice},
+    arguments::{self, EvaluationChoice, PositionChoice, Switch},
     console::{Progress, say},
     stop,
 };
@@ -18,6 +18,7 @@ use crate::{
     bench,
     chess::{Move, perft},
     engine::Engine,
+    search::Purpose,
     sys,
     uci::Context,
 };
@@ -42,6 +43,9 @@ pub struct Bench {
     /// Hash table size in MB
     #[arg(long, default_value_t = bench::HASH_MB, value_parser = arguments::hash_size())]
     hash: usize,
+    /// Search as self-play does, with the policy. The default depth is then 10
+    #[arg(long, value_name = "0|1", default_value = "0", num_args = 0..=1, default_missing_value = "1")]
+    selfplay: Switch,
     #[command(flatten)]
     evaluation: EvaluationChoice,
 }
@@ -50,12 +54,17 @@ impl Bench {
     pub fn run(self, context: &Context) -> Result<()> {
         let network = self.evaluation.get(context)?;
         let evaluation = network.as_ref().map_or("classical".to_owned(), ToString::to_string);
-        let mut engine = Engine::with(network, self.hash)?;
+        let (purpose, usual_depth) = if self.selfplay.0 {
+            (Purpose::QuickLabels, bench::SELF_PLAY_DEPTH)
+        } else {
+            (Purpose::Play, bench::DEFAULT_DEPTH)
+        };
+        let mut engine = Engine::for_purpose(purpose, network, self.hash)?;
         engine.set_threads(self.threads)?;
         say(format_args!("Evaluation: {evaluation}, {}", engine.settings().tier.name()))?;
 
         let (progress, mut done) = (Progress::new(), 0.0);
-        let depth = self.depth.or(self.plain_depth).unwrap_or(bench::DEFAULT_DEPTH);
+        let depth = self.depth.or(self.plain_depth).unwrap_or(usual_depth);
         let (nodes, time) = bench::run(&mut engine, depth, &context.control, |fen, nodes| {
             done += 1.0 / bench::position_count() as f64;
             progress.say(format_args!("{nodes:>10}  {fen}"));

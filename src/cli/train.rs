@@ -11,8 +11,11 @@ use super::{
     stop::StopRequest,
 };
 use crate::{
-    eval::{container::Head, nnue::Width},
-    train::{self, Appraisal, EpochLog, Event, Objective, Outputs, Settings},
+    eval::{
+        architecture::{Head, KingBuckets},
+        nnue::Width,
+    },
+    train::{self, Appraisal, Choices, EpochLog, Event, Objective, Outputs, Recipe, Settings},
     uci::Context,
 };
 
@@ -21,12 +24,16 @@ use crate::{
 #[command(
     after_help = "Beside the net it writes the checkpoint <OUT>.f32, the log <OUT>.csv and the plot <OUT>.svg.\n\
     After an interruption, repeat the command with resume=<OUT>.f32 to carry on exactly.\n\n\
-    Example:\n  vaquita train data=data/gen1.bin,data/gen2.bin hidden=128 epochs=20 out=data/gen2.nnue"
+    Example:\n  vaquita train recipe=continue resume=embedded data=mine.bin out=mine.nnue\n  \
+    vaquita train recipe=fresh data=data/gen1.bin,data/gen2.bin hidden=128 out=data/gen2.nnue"
 )]
 pub struct Train {
     /// Training files (viriformat), separated by commas
     #[arg(long, value_name = "FILES", required = true, value_delimiter = ',', num_args = 1..)]
     data: Vec<PathBuf>,
+    /// Recommended: sets all that you leave out from epochs to lookahead, by the size of the data
+    #[arg(long, ignore_case = true)]
+    recipe: Option<RecipeName>,
     /// What the net learns: the evaluation, the move that is played, or the plies that are left
     #[arg(long, default_value = "eval", ignore_case = true)]
     head: Head,
@@ -36,27 +43,30 @@ pub struct Train {
     /// Hidden neurons, a multiple of 16 up to 2048 [default: 256, 128 or 64 by the head, or the width of --resume]
     #[arg(long)]
     hidden: Option<Width>,
-    /// Passes over the data
-    #[arg(long, default_value_t = 30, value_parser = value_parser!(u64).range(1..=100_000))]
-    epochs: u64,
-    /// Positions in each step
-    #[arg(long, default_value_t = 16384, value_parser = value_parser!(u32).range(1..))]
-    batch: u32,
-    /// The highest learning rate, which falls to a hundredth along a cosine
-    #[arg(long, default_value_t = 0.001, value_parser = arguments::positive)]
-    lr: f64,
-    /// AdamW's weight decay. Small data sets gain from more
-    #[arg(long, default_value_t = 0.1, value_parser = arguments::share)]
-    decay: f64,
-    /// The evaluation's target: 0 is the search score, 1 the game result
-    #[arg(long, default_value_t = 0.3, value_parser = arguments::share)]
-    lambda: f64,
-    /// The centipawns that stand for an expected result of 73%
-    #[arg(long, default_value_t = 400, value_parser = value_parser!(u16).range(10..=10_000))]
-    scale: u16,
-    /// Blend in the scores of later plies, this many ahead on average
-    #[arg(long, value_name = "PLIES", default_value_t = 0, value_parser = value_parser!(u16).range(..=1000))]
-    lookahead: u16,
+    /// King buckets: 1, 4, or a map of 32 numbers [default: 1, or those of --resume]
+    #[arg(long)]
+    buckets: Option<KingBuckets>,
+    /// Passes over the data [default without a recipe: 30]
+    #[arg(long, value_parser = value_parser!(u64).range(1..=100_000))]
+    epochs: Option<u64>,
+    /// Positions in each step [default without a recipe: 16384]
+    #[arg(long, value_parser = value_parser!(u32).range(1..))]
+    batch: Option<u32>,
+    /// The highest learning rate, which falls to a hundredth along a cosine [default without a recipe: 0.001]
+    #[arg(long, value_parser = arguments::positive)]
+    lr: Option<f64>,
+    /// AdamW's weight decay. Small data sets gain from more [default without a recipe: 0.1]
+    #[arg(long, value_parser = arguments::share)]
+    decay: Option<f64>,
+    /// The evaluation's target: 0 is the search score, 1 the game result [default without a recipe: 0.3]
+    #[arg(long, value_parser = arguments::share)]
+    lambda: Option<f64>,
+    /// The centipawns that stand for an expected result of 73% [default without a recipe: 400]
+    #[arg(long, value_parser = value_parser!(u16).range(10..=10_000))]
+    scale: Option<u16>,
+    /// Blend in the scores of later plies, this many ahead on average [default without a recipe: 0]
+    #[arg(long, value_name = "PLIES", value_parser = value_parser!(u16).range(..=1000))]
+    lookahead: Option<u16>,
     /// Train on only the first this many positions [default: all]
     #[arg(long, value_parser = arguments::count)]
     max: Option<u64>,
@@ -69,12 +79,23 @@ pub struct Train {
     /// Accepted for compatibility: the net always mirrors
     #[arg(long, value_name = "0|1", default_value = "1", num_args = 0..=1, default_missing_value = "1")]
     mirror: Switch,
-    /// Start from a checkpoint (.f32) or a net (.nnue) of the same or a smaller width
+    /// Start from a checkpoint (.f32) or a net (.nnue) of the same or a smaller width, or from `embedded`
     #[arg(long, value_name = "FILE")]
     resume: Option<PathBuf>,
+    /// The positions that this net has learnt from [default: what its file records, or else 100M]
+    #[arg(long, value_parser = arguments::count, requires = "resume")]
+    learnt: Option<u64>,
     /// For the first weights and the shuffle
     #[arg(long, default_value_t = 1)]
     seed: u64,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum RecipeName {
+    /// From random weights
+    Fresh,
+    /// From --resume, on games that it has not seen, keeping what it knows
+    Continue,
 }
 
 impl ValueEnum for Head {
@@ -93,32 +114,57 @@ impl Train {
             warn("note: mirror=0 has no effect, because the net always mirrors by the king's file");
         }
         ensure!(self.out.file_name().is_some(), "out must name a file");
+        let recipe = match self.recipe {
+            None => Recipe::Plain,
+            Some(RecipeName::Fresh) => Recipe::Fresh,
+            Some(RecipeName::Continue) => Recipe::Continue,
+        };
+        let usual = recipe.objective();
         let settings = Settings {
             head: self.head,
             data: self.data,
             max_positions: self.max.unwrap_or(u64::MAX),
             width: self.hidden,
-            epochs: self.epochs,
-            batch: self.batch as usize,
-            learning_rate: self.lr,
-            weight_decay: self.decay as f32,
-            objective: Objective { lambda: self.lambda as f32, scale: self.scale.into(), lookahead: self.lookahead },
+            king_buckets: self.buckets,
+            recipe,
+            choices: Choices {
+                epochs: self.epochs,
+                batch: self.batch.map(|batch| batch as usize),
+                learning_rate: self.lr,
+                weight_decay: self.decay.map(|decay| decay as f32),
+            },
+            objective: Objective {
+                lambda: self.lambda.map_or(usual.lambda, |lambda| lambda as f32),
+                scale: self.scale.map_or(usual.scale, f32::from),
+                lookahead: self.lookahead.unwrap_or(usual.lookahead),
+            },
             threads: self.threads.unwrap_or_else(arguments::all_cores),
             buffer_megabytes: self.buffer,
             seed: self.seed,
             resume: self.resume,
+            rehearse: None,
+            learnt: self.learnt,
             out: self.out,
         };
 
         let (stop, progress, started) = (StopRequest::listen(context), Progress::new(), Instant::now());
-        let mut trained = 0;
+        let (mut trained, mut epochs) = (0, 0);
         let flow = train::run(&settings, &mut |event| {
             let speed = trained as f64 / started.elapsed().as_secs_f64();
             match event {
                 Event::TornFile(error) => warn_of_torn(error),
-                Event::Started { width, positions, held_out, continued_at } => {
+                Event::Started { width, schedule, positions, held_out, continued_at } => {
+                    epochs = schedule.epochs;
                     progress
                         .say(format_args!("Width {width}: {positions} training positions, {held_out} for validation"));
+                    if recipe != Recipe::Plain {
+                        progress.say(format_args!(
+                            "The recipe: rate {:.5}, weight decay {:.3}, {:.1}% of each target rehearsed",
+                            schedule.learning_rate,
+                            schedule.weight_decay,
+                            100.0 * schedule.rehearsal
+                        ));
+                    }
                     match (continued_at, &settings.resume) {
                         (Some(done), _) => progress.say(format_args!("Continuing the run at {:.1}%", 100.0 * done)),
                         (None, Some(path)) => {
@@ -132,11 +178,7 @@ impl Train {
                     progress.show(done, format_args!("{speed:.0} positions/s"));
                 }
                 Event::Epoch(epoch, log) => {
-                    progress.say(format_args!(
-                        "epoch {epoch}/{}: {}, {speed:.0} positions/s",
-                        settings.epochs,
-                        losses(log)
-                    ));
+                    progress.say(format_args!("epoch {epoch}/{}: {}, {speed:.0} positions/s", epochs, losses(log)));
                 }
                 Event::Appraised(appraisal) => progress.say(format_args!("On held-out games: {}", verdict(appraisal))),
             }
@@ -186,6 +228,9 @@ pub struct Export {
     /// What wrote the input
     #[arg(long, default_value = "vaquita", ignore_case = true)]
     from: Trainer,
+    /// The king buckets of a net from bullet: the 32 numbers of its layout, separated by commas
+    #[arg(long, default_value = "1")]
+    buckets: KingBuckets,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -202,7 +247,11 @@ impl Export {
         let [checkpoint, net] = &files[..] else { bail!("export needs two files: <IN.f32> <OUT.nnue>") };
         match self.from {
             Trainer::Vaquita => train::export(checkpoint, net)?,
-            Trainer::Bullet => train::export_from_bullet(checkpoint, net)?,
+            Trainer::Bullet => {
+                if let Some(reason) = train::export_from_bullet(checkpoint, self.buckets, net)? {
+                    warn(format_args!("warning: {reason}; compare bullet's settings with docs/scaling.md"));
+                }
+            }
         }
         say(format_args!("Wrote {}", train::title(net)?))
     }

@@ -73,6 +73,18 @@ impl Handicap {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::eval::AuxiliaryNets;
+
+    #[test]
+    fn the_lowest_level_leaves_out_the_unlikeliest_move_but_never_a_mate() {
+        let policy = AuxiliaryNets::embedded().unwrap().policy;
+        let plausible = |level, position| Handicap::of_skill(level).unwrap().plausible_moves(position, &policy);
+        let position: Position = "8/3Q2pk/p6p/6b1/P3pqP1/1PP5/2K5/8 b - - 2 37".parse().unwrap();
+        let (chances, mate) = (policy.chances(&position), position.parse_uci_move("f4c1").unwrap());
+        let (unlikeliest, _) = chances.iter().rfind(|(mv, _)| !position.after(*mv).is_checkmate()).unwrap();
+        assert!(position.after(mate).is_checkmate() && plausible(0, &position).contains(&mate));
+        assert!(!plausible(0, &position).contains(unlikeliest) && plausible(19, &position).len() == chances.len());
+    }
 
     #[test]
     fn a_higher_rating_is_a_higher_level_and_the_measured_ones_are_whole() {

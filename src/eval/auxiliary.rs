@@ -6,11 +6,11 @@ use std::{
 };
 
 use super::{
+    architecture::Head,
     compact::CompactNet,
-    container::Shape,
-    length::{self, Length},
+    length::Length,
     nnue::{NetError, Network},
-    policy::{self, Policy},
+    policy::Policy,
 };
 use crate::sys::files::{FileError, InFile};
 
@@ -21,10 +21,10 @@ pub struct AuxiliaryNets {
 }
 
 static EMBEDDED: LazyLock<Result<AuxiliaryNets, NetError>> = LazyLock::new(|| {
-    let read = |file, shape: Shape| CompactNet::from_file(Network::EMBEDDED_NAME, file, shape);
+    let read = |file, head| CompactNet::from_file(Network::EMBEDDED_NAME, file, head);
     Ok(AuxiliaryNets {
-        policy: Arc::new(Policy(read(AuxiliaryNets::POLICY_FILE, policy::SHAPE)?)),
-        length: Arc::new(Length(read(AuxiliaryNets::LENGTH_FILE, length::SHAPE)?)),
+        policy: Arc::new(Policy(read(AuxiliaryNets::POLICY_FILE, Head::Policy)?)),
+        length: Arc::new(Length(read(AuxiliaryNets::LENGTH_FILE, Head::Length)?)),
     })
 });
 
@@ -37,10 +37,10 @@ impl AuxiliaryNets {
     }
 
     pub fn load_policy(path: &Path) -> Result<Arc<Policy>, FileError> {
-        Ok(Arc::new(Policy(CompactNet::load(path, policy::SHAPE)?)))
+        Ok(Arc::new(Policy(CompactNet::load(path, Head::Policy)?)))
     }
 
     pub fn load_length(path: &Path) -> Result<Arc<Length>, FileError> {
-        Ok(Arc::new(Length(CompactNet::load(path, length::SHAPE)?)))
+        Ok(Arc::new(Length(CompactNet::load(path, Head::Length)?)))
     }
 }

@@ -8,7 +8,8 @@ use arrayvec::ArrayVec;
 use bytemuck::{Pod, Zeroable};
 
 use super::{
-    container::{self, Contents, Kind, Shape},
+    architecture::{Head, Shape},
+    container::{self, Contents, Kind},
     nnue::{NetError, Width},
 };
 use crate::sys::{
@@ -55,8 +56,8 @@ pub const fn row_count(shape: Shape) -> usize {
 }
 
 /// A file's width, and its weights row by row.
-pub fn read_weights<'f>(contents: &Contents<'f>, shape: Shape) -> Result<(Width, &'f [i8]), NetError> {
-    let width = Width::of_shape(contents.shape, shape)?;
+pub fn read_weights<'f>(contents: &Contents<'f>, head: Head) -> Result<(Width, &'f [i8]), NetError> {
+    let (width, shape) = (Width::of_shape(contents.shape, head)?, contents.shape);
     if contents.payload.len() != row_count(shape) * width.get() {
         return Err(NetError::WeightCount);
     }
@@ -69,16 +70,16 @@ pub fn read_weights<'f>(contents: &Contents<'f>, shape: Shape) -> Result<(Width,
 }
 
 impl CompactNet {
-    pub fn load(path: &Path, shape: Shape) -> Result<Self, FileError> {
+    pub fn load(path: &Path, head: Head) -> Result<Self, FileError> {
         let file = files::read_bounded(path, container::MAX_FILE_BYTES)?;
-        Self::from_file(&path.to_string_lossy(), &file, shape).in_file(path)
+        Self::from_file(&path.to_string_lossy(), &file, head).in_file(path)
     }
 
-    pub fn from_file(name: &str, file: &[u8], shape: Shape) -> Result<Self, NetError> {
+    pub fn from_file(name: &str, file: &[u8], head: Head) -> Result<Self, NetError> {
         let contents = container::open(file, Kind::Network)?;
-        let (width, weights) = read_weights(&contents, shape)?;
+        let (width, weights) = read_weights(&contents, head)?;
         let lines_per_row = width.get().div_ceil(CacheLine::LEN);
-        let mut rows = vec![CacheLine::zeroed(); row_count(shape) * lines_per_row];
+        let mut rows = vec![CacheLine::zeroed(); row_count(contents.shape) * lines_per_row];
         for (padded, row) in rows.chunks_mut(lines_per_row).zip(weights.chunks(width.get())) {
             bytemuck::cast_slice_mut(padded)[..row.len()].copy_from_slice(row);
         }

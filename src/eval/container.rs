@@ -1,13 +1,16 @@
-//! The header that nets and checkpoints share: magic, version, kind, shape and checksum.
+//! The header that nets and checkpoints share: magic, version, kind, shape, checksum and history.
 //!
-//! The build script compiles this file too, so it imports nothing from the crate.
+//! The build script compiles this file too, so it imports only the architecture.
+
+use super::architecture::{Head, KingBuckets, Shape};
 
 const MAGIC: &[u8; 8] = b"VAQUITA\0";
-const VERSION: u16 = 1;
+const VERSION: u16 = 2;
 const CHECKSUM_OFFSET: usize = 28;
+/// Version 2 adds the positions learnt and the king buckets after this.
 pub const HEADER_BYTES: usize = 32;
-/// Far above the largest checkpoint.
-pub const MAX_FILE_BYTES: u64 = 256 << 20;
+/// Above the largest checkpoint.
+pub const MAX_FILE_BYTES: u64 = 512 << 20;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
@@ -15,41 +18,11 @@ pub enum Kind {
     Checkpoint = 2,
 }
 
-/// What a net predicts.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Head {
-    Evaluation = 0,
-    Policy = 1,
-    Length = 2,
-}
-
-impl Head {
-    pub const ALL: [Self; 3] = [Self::Evaluation, Self::Policy, Self::Length];
-
-    pub fn name(self) -> &'static str {
-        ["eval", "policy", "length"][self as usize]
-    }
-
-    pub fn describe(self) -> &'static str {
-        ["an evaluation net", "a policy net", "a game-length net"][self as usize]
-    }
-
-    pub fn require(self, expected: Self) -> Result<(), ContainerError> {
-        if self == expected { Ok(()) } else { Err(ContainerError::WrongHead { found: self, expected }) }
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Shape {
-    pub head: Head,
-    pub inputs: u16,
-    pub king_buckets: u16,
-    pub width: u16,
-    pub outputs: u16,
-}
-
 pub struct Contents<'a> {
+    pub version: u16,
     pub shape: Shape,
+    /// The positions that the net has learnt from, if its file records them.
+    pub learnt: Option<u64>,
     pub checksum: u32,
     pub payload: &'a [u8],
 }
@@ -57,7 +30,17 @@ pub struct Contents<'a> {
 impl Contents<'_> {
     /// How a net is named to users.
     pub fn title(&self, name: &str) -> String {
-        format!("{name} (width {}, checksum {:08x})", self.shape.width, self.checksum)
+        let buckets = match self.shape.king_buckets.count() {
+            1 => String::new(),
+            count => format!("{count} king buckets, "),
+        };
+        format!("{name} (width {}, {buckets}checksum {:08x})", self.shape.width, self.checksum)
+    }
+}
+
+impl Head {
+    pub fn require(self, expected: Self) -> Result<(), ContainerError> {
+        if self == expected { Ok(()) } else { Err(ContainerError::WrongHead { found: self, expected }) }
     }
 }
 
@@ -65,7 +48,7 @@ impl Contents<'_> {
 pub enum ContainerError {
     #[error("is not a Vaquita net: it does not start with the magic bytes")]
     Foreign,
-    #[error("has format version {0}, but this build reads version {VERSION}")]
+    #[error("has format version {0}, but this build reads versions 1 to {VERSION}")]
     Version(u16),
     #[error("is {}, but {} is needed", describe(*found), describe(*expected as u16))]
     WrongKind { found: u16, expected: Kind },
@@ -77,6 +60,14 @@ pub enum ContainerError {
     Length { found: usize, expected: usize },
     #[error("is damaged: its checksum does not match")]
     Checksum,
+    #[error("has {0} king buckets, but no valid map of them")]
+    KingBuckets(u16),
+    #[error(
+        "has {} inputs, {} king buckets and {} outputs, but this build needs {} inputs and {} outputs{}",
+        .0.inputs, .0.king_buckets.count(), .0.outputs, .0.head.shape().inputs, .0.head.shape().outputs,
+        if .0.head == Head::Evaluation { "" } else { ", without buckets" }
+    )]
+    Shape(Shape),
 }
 
 fn describe(kind: u16) -> &'static str {
@@ -94,15 +85,22 @@ fn checksum(header: &[u8], payload: &[u8]) -> u32 {
     hasher.finalize()
 }
 
+/// Version 1 has room for neither a history nor king buckets, and is still written where there are none.
+pub fn version_for(shape: Shape, learnt: Option<u64>) -> u16 {
+    if learnt.is_none() && shape.king_buckets == KingBuckets::NONE { 1 } else { VERSION }
+}
+
 /// A whole file: the header, then `payload`.
-pub fn seal(kind: Kind, shape: Shape, payload: &[u8]) -> Vec<u8> {
-    let Shape { head, inputs, king_buckets, width, outputs } = shape;
-    let fields = [VERSION, kind as u16, inputs, king_buckets, width, outputs, head as u16, 0];
+pub fn seal(kind: Kind, shape: Shape, learnt: Option<u64>, payload: &[u8]) -> Vec<u8> {
+    let (Shape { head, inputs, king_buckets, width, outputs }, version) = (shape, version_for(shape, learnt));
+    let history = [&learnt.unwrap_or(0).to_le_bytes()[..], &king_buckets.map()].concat();
+    let rest = [if version > 1 { &history[..] } else { &[] }, payload].concat();
+    let fields = [version, kind as u16, inputs, king_buckets.count() as u16, width, outputs, head as u16, 0];
     let mut file = MAGIC.to_vec();
     file.extend(fields.into_iter().flat_map(u16::to_le_bytes));
-    file.extend((payload.len() as u32).to_le_bytes());
-    file.extend(checksum(&file, payload).to_le_bytes());
-    file.extend(payload);
+    file.extend((rest.len() as u32).to_le_bytes());
+    file.extend(checksum(&file, &rest).to_le_bytes());
+    file.extend(rest);
     file
 }
 
@@ -122,12 +120,13 @@ pub fn open(file: &[u8], expected: Kind) -> Result<Contents<'_>, ContainerError>
         return Err(ContainerError::Foreign);
     }
     let wrong_length = |expected| ContainerError::Length { found: file.len(), expected };
-    let (header, payload) = file.split_at_checked(HEADER_BYTES).ok_or(wrong_length(HEADER_BYTES))?;
+    let (header, mut payload) = file.split_at_checked(HEADER_BYTES).ok_or(wrong_length(HEADER_BYTES))?;
     let short = |offset: usize| u16::from_le_bytes([header[offset], header[offset + 1]]);
     let long = |offset: usize| u32::from(short(offset)) | u32::from(short(offset + 2)) << 16;
 
-    if short(8) != VERSION {
-        return Err(ContainerError::Version(short(8)));
+    let version = short(8);
+    if !(1..=VERSION).contains(&version) {
+        return Err(ContainerError::Version(version));
     }
     if short(10) != expected as u16 {
         return Err(ContainerError::WrongKind { found: short(10), expected });
@@ -139,6 +138,23 @@ pub fn open(file: &[u8], expected: Kind) -> Result<Contents<'_>, ContainerError>
         return Err(ContainerError::Checksum);
     }
     let head = *Head::ALL.get(usize::from(short(20))).ok_or(ContainerError::UnknownHead(short(20)))?;
-    let shape = Shape { head, inputs: short(12), king_buckets: short(14), width: short(16), outputs: short(18) };
-    Ok(Contents { shape, checksum: long(CHECKSUM_OFFSET), payload })
+    let (mut learnt, mut king_buckets) = (None, Some(KingBuckets::NONE));
+    if version > 1 {
+        let (positions, rest) = payload.split_first_chunk().ok_or(wrong_length(HEADER_BYTES + 40))?;
+        let (map, rest) = rest.split_first_chunk().ok_or(wrong_length(HEADER_BYTES + 40))?;
+        (learnt, king_buckets, payload) = (Some(u64::from_le_bytes(*positions)), KingBuckets::new(*map), rest);
+    }
+    let king_buckets = king_buckets.filter(|buckets| buckets.count() == usize::from(short(14)));
+    let king_buckets = king_buckets.ok_or(ContainerError::KingBuckets(short(14)))?;
+    let shape = Shape { head, inputs: short(12), king_buckets, width: short(16), outputs: short(18) };
+    if !shape.is_supported() {
+        return Err(ContainerError::Shape(shape));
+    }
+    Ok(Contents {
+        version,
+        shape,
+        learnt: learnt.filter(|&learnt| learnt > 0),
+        checksum: long(CHECKSUM_OFFSET),
+        payload,
+    })
 }

@@ -1,10 +1,9 @@
 //! How long a game still lasts.
 
 use super::{
-    Score,
+    Perspective, Score,
+    architecture::{Head, PLACEMENTS},
     compact::{CompactNet, Hidden, Inputs, UNIT},
-    container::{Head, Shape},
-    nnue::features::{INPUTS as PLACEMENTS, Perspective},
 };
 use crate::{
     chess::{Color, Game, Piece, PieceKind, Position},
@@ -24,7 +23,7 @@ const FIRST_CLOCK: usize = FIRST_LEAD + LEADS;
 const INPUTS: usize = FIRST_CLOCK + CLOCKS;
 pub const OUTPUT_ROW: u16 = INPUTS as u16 + 1;
 
-pub const SHAPE: Shape = Shape { head: Head::Length, inputs: INPUTS as u16, king_buckets: 1, width: 64, outputs: 1 };
+const _: () = assert!(Head::Length.shape().inputs as usize == INPUTS);
 
 /// The size of a score, in steps that grow with it.
 pub fn lead(score: Score) -> usize {

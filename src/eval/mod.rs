@@ -1,5 +1,6 @@
 //! What a position is worth.
 
+pub mod architecture;
 mod auxiliary;
 pub mod classical;
 pub mod compact;
@@ -8,6 +9,7 @@ pub mod endgame;
 mod evaluator;
 pub mod length;
 pub mod nnue;
+mod perspective;
 pub mod policy;
 mod score;
 #[cfg(test)]
@@ -16,4 +18,5 @@ pub mod wdl;
 
 pub use auxiliary::AuxiliaryNets;
 pub use evaluator::Evaluator;
+pub use perspective::Perspective;
 pub use score::{MAX_PLY, Score};

@@ -1,21 +1,24 @@
 use super::{
     Score,
+    architecture::{Head, KingBuckets, Shape},
     classical::{self, PawnTable},
     compact::{self, CompactNet},
     container::{self, Kind},
-    length::{self, Length},
+    length::Length,
     nnue::{Network, Weights, Width, check},
-    policy::{self, Policy},
+    policy::Policy,
 };
 use crate::{
     chess::{Bitboard, Piece, Position, Setup},
     sys::simd::{Tier, dispatch},
 };
 
-fn random_weights(width: usize, input_limit: i16, random: &mut fastrand::Rng) -> Weights {
+fn random_weights(width: usize, king_buckets: KingBuckets, input_limit: i16, random: &mut fastrand::Rng) -> Weights {
     Weights {
         width: Width::new(width).unwrap(),
-        input: (0..769 * width).map(|_| random.i16(-input_limit..=input_limit)).collect(),
+        king_buckets,
+        learnt: None,
+        input: (0..(768 * king_buckets.count() + 1) * width).map(|_| random.i16(-input_limit..=input_limit)).collect(),
         output: (0..16 * width).map(|_| random.i16(-128..=128)).collect(),
         output_biases: std::array::from_fn(|_| random.i32(-9999..9999)),
     }
@@ -31,10 +34,19 @@ fn with_colours_swapped(position: &Position) -> Position {
 }
 
 #[test]
-fn incremental_updates_equal_full_recomputation_at_every_width_and_tier() {
+fn incremental_updates_equal_full_recomputation_in_every_shape_and_tier() {
     let mut random = fastrand::Rng::with_seed(1);
-    for (width, input_limit) in [(16, 60), (48, 60), (256, 60), (96, 992), (2048, 60)] {
-        let network = Network::from_file("random", &random_weights(width, input_limit, &mut random).to_file()).unwrap();
+    let (none, many) = (KingBuckets::NONE, KingBuckets::new(std::array::from_fn(|square| square as u8 / 2)).unwrap());
+    for (width, buckets, input_limit) in [
+        (16, none, 60),
+        (48, many, 60),
+        (256, none, 60),
+        (160, KingBuckets::FOUR, 60),
+        (96, none, 992),
+        (2048, none, 60),
+    ] {
+        let network =
+            Network::from_file("random", &random_weights(width, buckets, input_limit, &mut random).to_file()).unwrap();
         for tier in Tier::supported() {
             let starts = [
                 "r3k2r/1P4p1/8/3pP3/8/8/1p4P1/R3K2R w KQkq d6",
@@ -51,7 +63,7 @@ fn incremental_updates_equal_full_recomputation_at_every_width_and_tier() {
 #[test]
 fn the_largest_allowed_weights_do_not_overflow_the_kernels() {
     let mut random = fastrand::Rng::with_seed(1);
-    let mut weights = random_weights(Width::MAX, 0, &mut random);
+    let mut weights = random_weights(Width::MAX, KingBuckets::NONE, 0, &mut random);
     weights.input.fill(992);
     weights.output.fill(128);
     let network = Network::from_file("largest", &weights.to_file()).unwrap();
@@ -75,11 +87,11 @@ fn both_evaluations_treat_the_colours_alike() {
 
 #[test]
 fn a_bad_net_is_refused_with_its_cause() {
-    let weights = random_weights(16, 60, &mut fastrand::Rng::with_seed(1));
+    let weights = random_weights(16, KingBuckets::NONE, 60, &mut fastrand::Rng::with_seed(1));
     let file = weights.to_file();
     assert_eq!(Weights::from_file(&file).unwrap(), weights);
     let changed = |offset: usize| [&file[..offset], &[file[offset] ^ 4], &file[offset + 1..]].concat();
-    let (shape, payload) = (weights.width.applied_to(super::nnue::SHAPE), &file[container::HEADER_BYTES..]);
+    let (shape, payload) = (weights.width.applied_to(Head::Evaluation.shape()), &file[container::HEADER_BYTES..]);
     for (bytes, cause) in [
         (Vec::new(), "not a Vaquita net"),
         (changed(8), "format version 5"),
@@ -87,9 +99,13 @@ fn a_bad_net_is_refused_with_its_cause() {
         (changed(999), "checksum"),
         (file[..20].to_vec(), "has 20 bytes"),
         (file[..999].to_vec(), "has 999 bytes"),
-        (container::seal(Kind::Checkpoint, shape, payload), "is a training checkpoint"),
-        (container::seal(Kind::Network, container::Shape { king_buckets: 4, ..shape }, payload), "4 king buckets"),
-        (container::seal(Kind::Network, container::Shape { width: 32, ..shape }, payload), "wrong number of weights"),
+        (container::seal(Kind::Checkpoint, shape, None, payload), "is a training checkpoint"),
+        (
+            container::seal(Kind::Network, Shape { king_buckets: KingBuckets::FOUR, ..shape }, None, payload),
+            "wrong number of weights",
+        ),
+        (container::seal(Kind::Network, Shape { outputs: 4, ..shape }, Some(9), payload), "4 outputs"),
+        (container::seal(Kind::Network, Shape { width: 32, ..shape }, None, payload), "wrong number of weights"),
         (Weights { output: vec![129; 256], ..weights.clone() }.to_file(), "overflow"),
     ] {
         let message = Weights::from_file(&bytes).unwrap_err().to_string();
@@ -97,23 +113,22 @@ fn a_bad_net_is_refused_with_its_cause() {
     }
 }
 
-fn random_compact_file(shape: container::Shape, largest_output: i8, random: &mut fastrand::Rng) -> Vec<u8> {
+fn random_compact_file(shape: Shape, largest_output: i8, random: &mut fastrand::Rng) -> Vec<u8> {
     let width = usize::from(shape.width);
     let weights = (0..compact::row_count(shape) * width).map(|index| {
         let largest = if index / width <= shape.inputs.into() { 40 } else { largest_output };
         random.i8(-largest..=largest) as u8
     });
-    container::seal(Kind::Network, shape, &weights.collect::<Vec<_>>())
+    container::seal(Kind::Network, shape, None, &weights.collect::<Vec<_>>())
 }
 
 #[test]
 fn every_tier_gives_the_same_policy_and_length() {
     let mut random = fastrand::Rng::with_seed(1);
     for width in [16, 80, 2048] {
-        let [policy, length] = [policy::SHAPE, length::SHAPE].map(|shape| {
-            let file =
-                random_compact_file(container::Shape { width, ..shape }, compact::MAX_OUTPUT_WEIGHT, &mut random);
-            CompactNet::from_file("random", &file, shape).unwrap()
+        let [policy, length] = [Head::Policy.shape(), Head::Length.shape()].map(|shape| {
+            let file = random_compact_file(Shape { width, ..shape }, compact::MAX_OUTPUT_WEIGHT, &mut random);
+            CompactNet::from_file("random", &file, shape.head).unwrap()
         });
         let (policy, length, mut position) = (Policy(policy), Length(length), Position::default());
         for _ in 0..200 {
@@ -131,14 +146,14 @@ fn every_tier_gives_the_same_policy_and_length() {
 
 #[test]
 fn a_bad_compact_net_is_refused_with_its_cause() {
-    let (shape, mut random) = (length::SHAPE, fastrand::Rng::with_seed(1));
+    let (shape, mut random) = (Head::Length.shape(), fastrand::Rng::with_seed(1));
     for (file, cause) in [
         (random_compact_file(shape, 43, &mut random), "beyond ±42"),
-        (random_compact_file(container::Shape { inputs: 768, ..shape }, 1, &mut random), "has 768 inputs"),
-        (random_compact_file(container::Shape { width: 20, ..shape }, 1, &mut random), "the width is 20"),
-        (container::seal(Kind::Network, shape, &[0; 99]), "wrong number of weights"),
+        (random_compact_file(Shape { inputs: 768, ..shape }, 1, &mut random), "has 768 inputs"),
+        (random_compact_file(Shape { width: 20, ..shape }, 1, &mut random), "the width is 20"),
+        (container::seal(Kind::Network, shape, None, &[0; 99]), "wrong number of weights"),
     ] {
-        let message = CompactNet::from_file("bad", &file, shape).err().unwrap().to_string();
+        let message = CompactNet::from_file("bad", &file, shape.head).err().unwrap().to_string();
         assert!(message.contains(cause), "{message}");
     }
 }

@@ -1,20 +1,25 @@
-//! Self-play, training and a gating match, over and over. Any moment of it can be killed and carried on.
+//! Self-play, training and matches, over and over. Any moment of it can be killed and carried on.
+//!
+//! Each stage carries on from its own files, and moves the record on only when it is done.
 
 mod folder;
-mod guides;
+mod matches;
 mod recipe;
-mod stages;
+mod record;
+mod self_play;
 mod training;
 
 use std::{
     ops::ControlFlow::{self, Break, Continue},
-    path::PathBuf,
+    path::{Path, PathBuf},
 };
 
 use cpu_time::ProcessTime;
-use folder::{Folder, Stage};
-pub use folder::{Generation, has_begun};
-pub use recipe::FIRST_POSITIONS;
+use folder::Folder;
+pub use folder::has_begun;
+pub use recipe::{Forecast, MAX_MATCH_GAMES, SOFT_NODES};
+pub use record::{Generation, Rating};
+use record::{GivenGames, Stage};
 
 use crate::{
     arena::ArenaError,
@@ -22,15 +27,16 @@ use crate::{
     datagen::DatagenError,
     engine::EngineError,
     eval::{
-        container::{Head, MAX_FILE_BYTES},
-        nnue::Network,
+        architecture::{Head, KingBuckets},
+        container::MAX_FILE_BYTES,
+        nnue::{Network, Width},
     },
     notation::FenError,
     sys::{
         files::{self, FileError},
         random::derive_seed,
     },
-    train::TrainError,
+    train::{TrainError, USUAL_LEARNT},
 };
 
 /// The CPU time that a kill can lose from the count.
@@ -43,18 +49,34 @@ pub struct Settings {
     pub from_scratch: bool,
     /// The net that a new folder starts from, instead of the embedded one.
     pub start: Option<PathBuf>,
+    /// The positions that it has learnt from, in place of what its file records.
+    pub learnt: Option<u64>,
     pub threads: usize,
-    /// The kept positions of the smallest generation.
-    pub positions: u64,
-    /// `None` lets them grow with the data.
-    pub soft_nodes: Option<u64>,
-    pub gate_games: u64,
-    /// Earlier self-play to train on as well, oldest first.
+    /// How many of the threads can run at once.
+    pub cores: usize,
+    /// The kept positions of a generation. `None` lets them grow with the net's history.
+    pub positions: Option<u64>,
+    pub soft_nodes: u64,
+    /// `None` keeps the matches within a tenth of the time.
+    pub match_games: Option<u64>,
+    /// `None` keeps the best net's.
+    pub width: Option<Width>,
+    pub king_buckets: Option<KingBuckets>,
+    /// Games that the best net has learnt from are deleted to stay within this.
+    pub max_folder_bytes: Option<u64>,
+    /// Self-play from elsewhere to train on as well.
     pub data: Vec<PathBuf>,
     pub seed: u64,
 }
 
+/// The best generation, which is 0 until one is promoted, and what it has gained on generation 0.
+pub struct Outcome {
+    pub best: usize,
+    pub rating: Option<Rating>,
+}
+
 pub enum Event<'a> {
+    Started(Forecast),
     /// `done` is the share of this run's time that is used.
     Working {
         generation: usize,
@@ -88,47 +110,109 @@ type Watch<'w> = dyn FnMut(Event<'_>) -> ControlFlow<()> + Send + 'w;
 struct Evolution<'a, 'w> {
     settings: &'a Settings,
     folder: Folder,
-    /// The kept positions of each of the settings' own data files.
-    given_positions: Vec<u64>,
+    given: Vec<GivenFile>,
     started: ProcessTime,
     earlier_cpu_seconds: f64,
     watch: &'a mut Watch<'w>,
     is_stopping: bool,
 }
 
-/// Runs until the time is used or `watch` breaks. Returns the best generation, which is 0 until one is promoted.
-pub fn run(settings: &Settings, watch: &mut Watch<'_>) -> Result<usize, EvolveError> {
-    let given_positions = settings.data.chunks(1).map(kept_positions).collect::<Result<_, _>>()?;
+/// One of the settings' own data files.
+struct GivenFile {
+    path: PathBuf,
+    checksum: u32,
+    positions: u64,
+}
+
+impl GivenFile {
+    fn read(path: &Path) -> Result<Self, FileError> {
+        let (paths, mut checksum, mut positions) = ([path.to_owned()], None, 0);
+        for game in Games::tolerant(&paths)? {
+            let (game, _) = game?;
+            checksum.get_or_insert_with(|| crc32fast::hash(&game.encode()));
+            positions += game.kept_positions();
+        }
+        Ok(Self { path: path.to_owned(), checksum: checksum.unwrap_or_default(), positions })
+    }
+}
+
+/// Runs until the time is used or `watch` breaks.
+pub fn run(settings: &Settings, watch: &mut Watch<'_>) -> Result<Outcome, EvolveError> {
     let start = match &settings.start {
         Some(path) => Network::load(path).and_then(|_| files::read_bounded(path, MAX_FILE_BYTES))?,
         None => Network::EMBEDDED_FILE.to_vec(),
     };
+    let given = settings.data.iter().map(|path| GivenFile::read(path)).collect::<Result<_, _>>()?;
     let folder = Folder::open(&settings.folder, (!settings.from_scratch).then_some(&start[..]), settings.seed)?;
-    if settings.from_scratch && !folder.record.from_scratch {
-        return Err(EvolveError::NotFromScratch);
-    }
     let (started, earlier_cpu_seconds) = (ProcessTime::now(), folder.record.cpu_seconds);
-    let mut evolution =
-        Evolution { settings, folder, given_positions, started, earlier_cpu_seconds, watch, is_stopping: false };
+    let mut evolution = Evolution { settings, folder, given, started, earlier_cpu_seconds, watch, is_stopping: false };
+    evolution.adopt_settings()?;
+    let learnt = evolution.learnt(evolution.folder.record.best())?;
+    let _ = (evolution.watch)(Event::Started(Forecast::new(learnt, settings.cpu_seconds, settings.soft_nodes)));
     while !evolution.is_stopping {
         match evolution.folder.record.stage {
-            Stage::SelfPlay => evolution.self_play()?,
+            Stage::SelfPlay => {
+                settings.max_folder_bytes.map_or(Ok(()), |bytes| evolution.folder.shrink_to(bytes))?;
+                evolution.self_play()?;
+            }
             Stage::Training { positions } => evolution.train(positions)?,
             Stage::Gating { positions, challenger_nodes } => evolution.gate(positions, challenger_nodes)?,
-            Stage::Policy => evolution.train_guide(Head::Policy, Stage::Length)?,
-            Stage::Length => evolution.train_guide(Head::Length, Stage::SelfPlay)?,
+            Stage::Rating { generation, nodes } => evolution.rate(generation, nodes)?,
+            Stage::Policy => evolution.train_auxiliary_net(Head::Policy, Stage::Length)?,
+            Stage::Length => evolution.train_auxiliary_net(Head::Length, Stage::SelfPlay)?,
         }
         evolution.save()?;
         evolution.folder.publish()?;
     }
-    Ok(evolution.folder.record.best())
-}
-
-fn kept_positions(paths: &[PathBuf]) -> Result<u64, FileError> {
-    Games::tolerant(paths)?.map(|game| Ok(game?.0.kept_positions())).sum()
+    let record = &evolution.folder.record;
+    Ok(Outcome { best: record.best(), rating: record.rating(record.best()) })
 }
 
 impl Evolution<'_, '_> {
+    /// Refuses now what would fail after the first self-play, and records what later runs must know.
+    fn adopt_settings(&mut self) -> Result<(), EvolveError> {
+        let settings = self.settings;
+        if settings.from_scratch && !self.folder.record.from_scratch {
+            return Err(EvolveError::NotFromScratch);
+        }
+        if let Some(best) = self.folder.network(self.folder.record.best())? {
+            if let Some(wanted) = settings.width.filter(|&wanted| wanted < best.width()) {
+                return Err(TrainError::Narrower { have: best.width(), wanted }.into());
+            }
+            if settings.king_buckets.is_some_and(|wanted| ![KingBuckets::NONE, wanted].contains(best.king_buckets())) {
+                return Err(TrainError::OtherBuckets.into());
+            }
+        }
+        let record = &mut self.folder.record;
+        record.first_learnt = settings.learnt.or(record.first_learnt);
+        // Once training has begun, new games have to wait for the next generation.
+        let has_trained = matches!(record.stage, Stage::Training { .. } | Stage::Gating { .. } | Stage::Rating { .. });
+        let generation = record.current() + usize::from(has_trained);
+        for &GivenFile { checksum, .. } in &self.given {
+            if record.given.iter().all(|known| known.checksum != checksum) {
+                record.given.push(GivenGames { checksum, generation });
+            }
+        }
+        Ok(self.save()?)
+    }
+
+    fn given_to(&self, generation: usize) -> impl Iterator<Item = &GivenFile> {
+        let recorded = self.folder.record.given.iter().filter(move |known| known.generation == generation);
+        recorded.filter_map(|known| {
+            self.given.iter().filter(|file| file.checksum == known.checksum).max_by_key(|file| file.positions)
+        })
+    }
+
+    /// The positions that a generation's net has learnt from.
+    fn learnt(&self, generation: usize) -> Result<u64, FileError> {
+        let record = &self.folder.record;
+        let Some(network) = self.folder.network(generation)? else { return Ok(0) };
+        // A version 1 net records nothing, but its folder knows what was played.
+        let first = if record.from_scratch { 0 } else { record.first_learnt.unwrap_or(USUAL_LEARNT) };
+        let played: u64 = record.generations[..generation].iter().map(|earlier| earlier.positions).sum();
+        Ok(record.first_learnt.filter(|_| generation == 0).or(network.learnt()).unwrap_or(first.saturating_add(played)))
+    }
+
     fn seed(&self) -> u64 {
         derive_seed(self.folder.record.seed, self.folder.record.current() as u64)
     }
@@ -152,16 +236,10 @@ impl Evolution<'_, '_> {
             self.save()?;
         }
         let (record, done) = (&self.folder.record, self.share_of_time_used());
-        let trains_guides = matches!(record.stage, Stage::Policy | Stage::Length);
-        let generation = if trains_guides { record.best() } else { record.current() };
+        let is_after_promotion = matches!(record.stage, Stage::Policy | Stage::Length);
+        let generation = if is_after_promotion { record.best() } else { record.current() };
         self.is_stopping |=
             (self.watch)(Event::Working { generation, task, task_done, done }).is_break() || done >= 1.0;
         Ok(if self.is_stopping { Break(()) } else { Continue(()) })
-    }
-
-    /// Of each data file before the current generation's, oldest first.
-    fn earlier_positions(&self) -> Vec<u64> {
-        let own = self.folder.record.generations.iter().map(|generation| generation.positions);
-        self.given_positions.iter().copied().chain(own).collect()
     }
 }

@@ -17,7 +17,7 @@ use crate::{
 };
 
 const MAX_DEPTH: u32 = MAX_PLY as u32 - 1;
-const MIN_PROVER_TURN: u64 = 50_000;
+const MIN_PROVER_TURN: u64 = 20_000;
 const TABLE_WIN_MATE_MOVES: u32 = 4;
 const FIRST_ASPIRATION_DEPTH: u32 = 4;
 

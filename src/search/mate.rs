@@ -5,7 +5,7 @@ use std::io;
 use bytemuck::Zeroable;
 
 use crate::{
-    chess::{Game, Key, MAX_MOVES, Move, Position},
+    chess::{Game, Key, MAX_MOVES, Move, MoveKind, PieceKind, Position, attacks},
     eval::MAX_PLY,
     sys::{memory::LargeSlice, random::split_mix},
 };
@@ -110,7 +110,12 @@ impl<'a> Prover<'a> {
         tick: &mut Tick<'_>,
     ) -> Option<Option<Move>> {
         let mut ranked = arrayvec::ArrayVec::<_, MAX_MOVES>::new();
-        for &mv in choices {
+        let lines_to_king =
+            attacks::piece(PieceKind::Queen, position.king(!position.side_to_move()), position.occupied());
+        let may_check = |mv: Move| {
+            position.checks_directly(mv) || lines_to_king.contains(mv.from()) || mv.kind() != MoveKind::Plain
+        };
+        for &mv in choices.iter().filter(|&&mv| moves > 1 || may_check(mv)) {
             tick()?;
             let child = position.after(mv);
             if child.is_checkmate() {

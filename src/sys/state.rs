@@ -11,6 +11,8 @@ const MAX_BYTES: u64 = 16 << 20;
 pub trait State: Serialize + DeserializeOwned {
     /// Names the kind of file and its version.
     const FORMAT: &'static str;
+    /// Those that differ only by lacking fields which have a default.
+    const OLDER_FORMATS: &'static [&'static str] = &[];
 
     /// `None` if the file does not exist.
     fn read(path: &Path) -> Result<Option<Self>, FileError> {
@@ -21,7 +23,7 @@ pub trait State: Serialize + DeserializeOwned {
         let not_state = |cause| FileError::new(path, format!("is not a valid `{}` file: {cause}", Self::FORMAT));
         let Labelled { format, state } =
             serde_json::from_slice::<Labelled<serde_json::Value>>(&bytes).map_err(not_state)?;
-        if format != Self::FORMAT {
+        if format != Self::FORMAT && !Self::OLDER_FORMATS.contains(&format.as_str()) {
             return Err(FileError::new(
                 path,
                 format!("has the format `{format}`, but this build needs `{}`", Self::FORMAT),

@@ -42,12 +42,20 @@ pub struct Checkpoint {
     pub optimiser: AdamW,
     pub cursor: Cursor,
     pub finished_epochs: Vec<EpochLog>,
+    /// The file of the net that an unfinished run rehearses, or nothing.
+    pub rehearsed_net: Vec<u8>,
 }
 
 impl Checkpoint {
     pub fn starting_from(parameters: Parameters, plan: u64) -> Self {
         let optimiser = AdamW::new(&parameters.matrix);
-        Self { parameters, optimiser, cursor: Cursor { plan, ..Cursor::default() }, finished_epochs: Vec::new() }
+        Self {
+            parameters,
+            optimiser,
+            cursor: Cursor { plan, ..Cursor::default() },
+            finished_epochs: Vec::new(),
+            rehearsed_net: Vec::new(),
+        }
     }
 
     /// Whether this is a run with that plan, which has not finished.
@@ -64,29 +72,32 @@ impl Checkpoint {
     }
 
     /// Also takes a quantised net, as a run that has not started.
-    pub fn read_or_dequantise(path: &Path) -> Result<Self, FileError> {
-        let file = files::read_bounded(path, container::MAX_FILE_BYTES)?;
-        match Self::from_file(&file) {
+    pub fn from_file_or_net(file: &[u8]) -> Result<Self, NetError> {
+        match Self::from_file(file) {
             Err(NetError::Container(ContainerError::WrongKind { .. })) => {
-                Parameters::from_net_file(&file).map(|parameters| Self::starting_from(parameters, 0))
+                Parameters::from_net_file(file).map(|parameters| Self::starting_from(parameters, 0))
             }
             other => other,
         }
-        .in_file(path)
     }
 
     pub fn to_file(&self) -> Vec<u8> {
         let matrices = [&self.parameters.matrix, &self.optimiser.momentum, &self.optimiser.variance];
         let mut payload = matrices.map(|matrix| bytemuck::cast_slice::<_, u8>(matrix.values())).concat();
         payload.extend(bytemuck::bytes_of(&self.cursor));
+        let (shape, learnt) = (self.parameters.shape(), self.parameters.learnt);
+        if container::version_for(shape, learnt) > 1 {
+            payload.extend((self.rehearsed_net.len() as u64).to_le_bytes());
+            payload.extend(&self.rehearsed_net);
+        }
         payload.extend(bytemuck::cast_slice::<_, u8>(&self.finished_epochs));
-        container::seal(Kind::Checkpoint, self.parameters.shape(), &payload)
+        container::seal(Kind::Checkpoint, shape, learnt, &payload)
     }
 
     pub fn from_file(file: &[u8]) -> Result<Self, NetError> {
         let contents = container::open(file, Kind::Checkpoint)?;
-        let layout = Layout(contents.shape.head);
-        let width = Width::of_shape(contents.shape, layout.shape())?;
+        let layout = Layout::of(contents.shape);
+        let width = Width::of_shape(contents.shape, layout.head)?;
         let mut rest = contents.payload;
         let mut read_matrix = || {
             let mut matrix = Matrix::zeroed(layout.rows(), width);
@@ -94,10 +105,16 @@ impl Checkpoint {
             bytes.copy_from_slice(rest.split_off(..bytes.len()).ok_or(NetError::WeightCount)?);
             if matrix.values().iter().all(|value| value.is_finite()) { Ok(matrix) } else { Err(NetError::NotFinite) }
         };
-        let parameters = Parameters { layout, matrix: read_matrix()? };
+        let parameters = Parameters { layout, matrix: read_matrix()?, learnt: contents.learnt };
         let optimiser = AdamW { momentum: read_matrix()?, variance: read_matrix()? };
         let cursor = bytemuck::pod_read_unaligned(rest.split_off(..size_of::<Cursor>()).ok_or(NetError::WeightCount)?);
+        let mut rehearsed_net = Vec::new();
+        if contents.version > 1 {
+            let length: usize =
+                bytemuck::pod_read_unaligned::<u64>(rest.split_off(..8).ok_or(NetError::WeightCount)?) as usize;
+            rehearsed_net.extend(rest.split_off(..length).ok_or(NetError::WeightCount)?);
+        }
         let finished_epochs = rest.chunks_exact(size_of::<EpochLog>()).map(bytemuck::pod_read_unaligned).collect();
-        Ok(Self { parameters, optimiser, cursor, finished_epochs })
+        Ok(Self { parameters, optimiser, cursor, finished_epochs, rehearsed_net })
     }
 }

@@ -11,7 +11,7 @@ use std::{
 
 use rayon::prelude::*;
 
-use super::tasks::Task;
+use super::tasks::{REAL_PER_ALTERED, Rehearsal, Task};
 use crate::{
     data::{RawGame, ReadError, Reader},
     sys::{
@@ -33,7 +33,15 @@ pub struct Run {
     offset: u64,
     bytes: u64,
     /// Without those held out.
-    pub examples: usize,
+    positions: usize,
+    /// The examples that rehearsal adds.
+    altered: usize,
+}
+
+impl Run {
+    fn examples(&self) -> usize {
+        self.positions + self.altered
+    }
 }
 
 /// What replaying a run found.
@@ -47,6 +55,7 @@ pub struct Dataset<T: Task> {
     paths: Vec<PathBuf>,
     runs: Vec<Run>,
     task: T,
+    rehearsal: Option<Rehearsal>,
     pub validation: Vec<T::Example>,
     /// Of all the games that are used.
     pub checksum: u64,
@@ -62,7 +71,8 @@ impl<T: Task> Dataset<T> {
     /// Checks every game, and takes training positions from the files in order until it has `max`.
     pub fn index(paths: &[PathBuf], max: u64, task: T) -> Result<Self, FileError> {
         let (runs, validation, torn_files) = Default::default();
-        let mut dataset = Self { paths: paths.to_vec(), runs, task, validation, checksum: 0, torn_files };
+        let mut dataset =
+            Self { paths: paths.to_vec(), runs, task, rehearsal: None, validation, checksum: 0, torn_files };
         let mut wanted = usize::try_from(max).unwrap_or(usize::MAX);
         for (file, path) in paths.iter().enumerate() {
             match dataset.index_file(file, Reader::open(path)?, &mut wanted) {
@@ -86,11 +96,11 @@ impl<T: Task> Dataset<T> {
             has_more = find_runs(file, &mut reader, &mut runs);
             for survey in runs.into_par_iter().map(|run| self.survey(run)).collect::<Vec<_>>() {
                 let Survey { run, held_out, checksum } = survey?;
-                let examples = run.examples.min(*wanted);
-                self.runs.push(Run { examples, ..run });
+                let positions = run.positions.min(*wanted);
+                self.runs.push(Run { positions, ..run });
                 self.validation.extend(held_out.into_iter().take(MAX_VALIDATION_EXAMPLES - self.validation.len()));
                 self.checksum = derive_seed(self.checksum, checksum.into());
-                *wanted -= examples;
+                *wanted -= positions;
                 if *wanted == 0 {
                     break;
                 }
@@ -106,10 +116,20 @@ impl<T: Task> Dataset<T> {
             if is_held_out(&game) {
                 self.task.for_each_example(&game, |example| held_out.push(example))?;
             } else {
-                self.task.for_each_example(&game, |_| run.examples += 1)?;
+                self.task.for_each_example(&game, |_| run.positions += 1)?;
             }
         }
         Ok(Survey { run, held_out, checksum: crc32fast::hash(&bytes) })
+    }
+
+    pub fn rehearse(&mut self, rehearsal: Rehearsal) {
+        self.rehearsal = Some(rehearsal);
+        self.runs.iter_mut().for_each(|run| run.altered = run.positions / REAL_PER_ALTERED);
+    }
+
+    /// Those of the games, without what rehearsal adds.
+    pub fn positions(&self) -> usize {
+        self.runs.iter().map(|run| run.positions).sum()
     }
 
     pub fn examples(&self) -> usize {
@@ -127,21 +147,33 @@ impl<T: Task> Dataset<T> {
             if dealt >= share * loads.len() {
                 loads.push(Vec::new());
             }
-            dealt += run.examples;
+            dealt += run.examples();
             loads.last_mut().into_iter().for_each(|load| load.push(run));
         }
         loads
     }
 
     pub fn largest_run(&self) -> usize {
-        self.runs.iter().map(|run| run.examples).max().unwrap_or(0)
+        self.runs.iter().map(Run::examples).max().unwrap_or(0)
     }
 
     /// Fills `examples`, which must have the load's size.
-    pub fn load(&self, runs: &[Run], mut examples: &mut [T::Example]) -> Result<(), FileError> {
-        let parts: Vec<_> =
-            runs.iter().filter_map(|run| Some((run, examples.split_off_mut(..run.examples)?))).collect();
-        parts.into_par_iter().try_for_each(|(run, part)| self.read_run(run, part).in_file(&self.paths[run.file]))
+    pub fn load(
+        &self,
+        runs: &[Run],
+        mut examples: &mut [T::Example],
+        mut random: fastrand::Rng,
+    ) -> Result<(), FileError> {
+        let parts: Vec<_> = runs
+            .iter()
+            .filter_map(|run| Some((run, examples.split_off_mut(..run.examples())?, random.fork())))
+            .collect();
+        parts.into_par_iter().try_for_each(|(run, part, mut random)| {
+            let (real, altered) = part.split_at_mut(run.positions);
+            self.read_run(run, real).in_file(&self.paths[run.file])?;
+            self.rehearsal.iter().for_each(|rehearsal| self.task.rehearse(rehearsal, real, altered, &mut random));
+            Ok(())
+        })
     }
 
     fn read_bytes(&self, run: &Run) -> io::Result<Vec<u8>> {
@@ -170,7 +202,7 @@ fn find_runs(file: usize, reader: &mut Reader<impl BufRead>, runs: &mut Vec<Run>
     while let Some(game) = reader.next_game()? {
         match runs.last_mut() {
             Some(run) if run.bytes < RUN_BYTES => run.bytes += game.bytes.len() as u64,
-            _ => runs.push(Run { file, offset: game.offset, bytes: game.bytes.len() as u64, examples: 0 }),
+            _ => runs.push(Run { file, offset: game.offset, bytes: game.bytes.len() as u64, positions: 0, altered: 0 }),
         }
         if runs.get(RUNS_AT_ONCE - 1).is_some_and(|last| last.bytes >= RUN_BYTES) {
             return Ok(true);
@@ -180,5 +212,5 @@ fn find_runs(file: usize, reader: &mut Reader<impl BufRead>, runs: &mut Vec<Run>
 }
 
 pub fn count(runs: &[Run]) -> usize {
-    runs.iter().map(|run| run.examples).sum()
+    runs.iter().map(Run::examples).sum()
 }

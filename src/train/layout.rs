@@ -1,69 +1,94 @@
 //! Which rows each kind of net has while it is trained.
 //!
-//! The model's rows are those of the net's file: inputs, a bias and outputs. Shared rows follow, each of which is added
-//! to a group of them. They learn from every position, so rare squares and buckets start from something sensible. The
-//! engine only sees the sums.
+//! The model's rows are those of the net's file: inputs, a bias and outputs. The factoriser's shared rows follow, each
+//! of which is added to a group of them. They learn from every position, so rare squares and buckets start from something
+//! sensible. The engine only sees the sums.
 
 use super::matrix::Matrix;
 use crate::eval::{
+    architecture::{Head, INPUT_SCALE, KingBuckets, OUTPUT_BUCKETS, OUTPUT_SCALE, PLACEMENTS, Shape},
     compact,
-    container::{Head, Shape},
-    length,
-    nnue::{
-        self,
-        features::{INPUTS as PLACEMENTS, OUTPUT_BUCKETS},
-    },
-    policy,
 };
 
-/// The evaluation has two rows a bucket: for the side to move, and for its opponent.
-pub const FIRST_OUTPUT_ROW: usize = PLACEMENTS + 1;
-/// Holds one bias a bucket, and then nothing.
-pub const OUTPUT_BIAS_ROW: usize = FIRST_OUTPUT_ROW + 2 * OUTPUT_BUCKETS;
 const PIECES: usize = PLACEMENTS / 64;
 
 /// The largest weight whose quantised form the evaluation's kernels can multiply.
 const EVALUATION_CLIP: f32 = 1.98;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Layout(pub Head);
+pub struct Layout {
+    pub head: Head,
+    pub king_buckets: KingBuckets,
+}
 
 impl Layout {
-    /// At the usual width.
-    pub fn shape(self) -> Shape {
-        [nnue::SHAPE, policy::SHAPE, length::SHAPE][self.0 as usize]
+    pub fn of(Shape { head, king_buckets, .. }: Shape) -> Self {
+        Self { head, king_buckets }
     }
 
+    /// At the usual width.
+    #[inline(always)]
+    pub fn shape(self) -> Shape {
+        Shape { king_buckets: self.king_buckets, ..self.head.shape() }
+    }
+
+    #[inline(always)]
     pub fn bias_row(self) -> usize {
-        self.shape().inputs.into()
+        self.shape().input_rows()
+    }
+
+    /// The evaluation has two rows an output bucket: for the side to move, and for its opponent.
+    #[inline(always)]
+    pub fn output_row(self, bucket: usize) -> usize {
+        self.bias_row() + 1 + 2 * bucket
+    }
+
+    /// The evaluation's last row, which holds one bias an output bucket and then nothing.
+    #[inline(always)]
+    pub fn output_bias_row(self) -> usize {
+        self.output_row(OUTPUT_BUCKETS)
     }
 
     pub fn model_rows(self) -> usize {
-        if self.0 == Head::Evaluation { OUTPUT_BIAS_ROW + 1 } else { compact::row_count(self.shape()) }
+        if self.head == Head::Evaluation { self.output_bias_row() + 1 } else { compact::row_count(self.shape()) }
+    }
+
+    /// Where a net has several rows for a placement, they share one. Otherwise a piece's squares do.
+    #[inline(always)]
+    fn shares_placements(self) -> bool {
+        self.head == Head::Policy || self.king_buckets.count() > 1
+    }
+
+    #[inline(always)]
+    fn shared_input_rows(self) -> usize {
+        if self.shares_placements() { PLACEMENTS } else { PIECES }
     }
 
     pub fn rows(self) -> usize {
-        self.model_rows() + [PIECES + 2, PLACEMENTS, PIECES][self.0 as usize]
+        self.model_rows() + self.shared_input_rows() + if self.head == Head::Evaluation { 2 } else { 0 }
     }
 
     /// Which of the shared rows is added to a row of the model.
     #[inline(always)]
     pub fn shared_row(self, row: usize) -> Option<usize> {
-        match (self.0, row) {
-            (Head::Policy, _) => (row < self.bias_row()).then_some(row % PLACEMENTS),
-            _ if row < PLACEMENTS => Some(row / 64),
-            (Head::Evaluation, FIRST_OUTPUT_ROW..OUTPUT_BIAS_ROW) => Some(PIECES + (row - FIRST_OUTPUT_ROW) % 2),
-            _ => None,
+        if self.shares_placements() && row < self.bias_row() {
+            Some(row % PLACEMENTS)
+        } else if row < PLACEMENTS {
+            Some(row / 64)
+        } else if self.head == Head::Evaluation && (self.output_row(0)..self.output_bias_row()).contains(&row) {
+            Some(self.shared_input_rows() + (row - self.output_row(0)) % 2)
+        } else {
+            None
         }
     }
 
     /// What 1.0 is in a row of the quantised net.
     pub fn scale(self, row: usize) -> f32 {
         let is_input = row <= self.bias_row();
-        f32::from(match self.0 {
-            Head::Evaluation if is_input => nnue::INPUT_SCALE,
-            Head::Evaluation if row < OUTPUT_BIAS_ROW => nnue::OUTPUT_SCALE,
-            Head::Evaluation => nnue::INPUT_SCALE * nnue::OUTPUT_SCALE,
+        f32::from(match self.head {
+            Head::Evaluation if is_input => INPUT_SCALE,
+            Head::Evaluation if row < self.output_bias_row() => OUTPUT_SCALE,
+            Head::Evaluation => INPUT_SCALE * OUTPUT_SCALE,
             _ if is_input => compact::INPUT_SCALE,
             _ => compact::OUTPUT_SCALE,
         })
@@ -71,7 +96,7 @@ impl Layout {
 
     /// The largest weight in a row of the model.
     pub fn clip(self, row: usize) -> f32 {
-        match self.0 {
+        match self.head {
             Head::Evaluation => EVALUATION_CLIP,
             _ if row <= self.bias_row() => f32::from(i8::MAX) / self.scale(row),
             _ => f32::from(compact::MAX_OUTPUT_WEIGHT) / self.scale(row),

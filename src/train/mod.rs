@@ -11,7 +11,9 @@ mod optimiser;
 mod outputs;
 mod parameters;
 mod piles;
+mod recipe;
 mod run;
+mod start;
 mod tasks;
 #[cfg(test)]
 mod tests;
@@ -24,13 +26,15 @@ use std::{
 
 pub use checkpoint::EpochLog;
 pub use outputs::Outputs;
+pub use recipe::{Choices, Recipe, USUAL_LEARNT};
 pub use run::{Event, run};
 pub use tasks::{Appraisal, Objective};
 
 use crate::{
     eval::{
-        container::{self, Head, Kind, MAX_FILE_BYTES},
-        nnue::Width,
+        architecture::{Head, KingBuckets},
+        container::{self, Kind, MAX_FILE_BYTES},
+        nnue::{Network, Weights, Width},
     },
     sys::files::{self, FileError, InFile},
 };
@@ -44,18 +48,22 @@ pub struct Settings {
     pub max_positions: u64,
     /// `None` for the width of `resume`, or the default without one.
     pub width: Option<Width>,
-    pub epochs: u64,
-    pub batch: usize,
-    pub learning_rate: f64,
-    pub weight_decay: f32,
+    /// `None` for those of `resume`, or for none without it.
+    pub king_buckets: Option<KingBuckets>,
+    pub recipe: Recipe,
+    pub choices: Choices,
     /// Only the evaluation has one.
     pub objective: Objective,
     pub threads: usize,
     /// For the positions that are shuffled together.
     pub buffer_megabytes: usize,
     pub seed: u64,
-    /// A checkpoint or a quantised net.
+    /// A checkpoint, a quantised net, or `embedded`.
     pub resume: Option<PathBuf>,
+    /// The net that [`Recipe::Continue`] rehearses, if not that of `resume`. It must not have learnt from `data`.
+    pub rehearse: Option<PathBuf>,
+    /// The positions that it has learnt from, in place of what its file records.
+    pub learnt: Option<u64>,
     pub out: PathBuf,
 }
 
@@ -65,6 +73,12 @@ pub enum TrainError {
     NoPositions(Head),
     #[error("cannot resume a net of width {have} at the smaller width {wanted}")]
     Narrower { have: Width, wanted: Width },
+    #[error("the net has other king buckets already, which cannot be changed")]
+    OtherBuckets,
+    #[error("recipes and king buckets are only for the evaluation, not for the policy or the game length")]
+    OnlyForEvaluation,
+    #[error("recipe=continue needs a net to continue from: resume=NET, or resume=embedded")]
+    NothingToContinue,
     #[error("training diverged in epoch {epoch} (loss {loss:.4}), which was not saved; try a lower learning rate")]
     Diverged { epoch: u64, loss: f64 },
     #[error("cannot allocate the shuffle buffer: {0}")]
@@ -84,13 +98,19 @@ pub fn title(net: &Path) -> Result<String, FileError> {
 /// Writes the net of a checkpoint: the same bytes that training wrote beside it.
 pub fn export(checkpoint: &Path, net: &Path) -> Result<(), FileError> {
     let parameters = checkpoint::Checkpoint::read(checkpoint)?.parameters;
-    outputs::require_replaceable(net, parameters.layout.0)?;
+    outputs::require_replaceable(net, parameters.layout.head)?;
     files::write_atomically(net, &parameters.to_net_file())
 }
 
-/// Writes the net of a `quantised.bin` from bullet.
-pub fn export_from_bullet(quantised: &Path, net: &Path) -> Result<(), FileError> {
-    let file = import::from_bullet(&files::read_bounded(quantised, MAX_FILE_BYTES)?).in_file(quantised)?;
+/// Writes the net of a `quantised.bin` from bullet, and returns the reason if it does not seem to be in our layout.
+pub fn export_from_bullet(
+    quantised: &Path,
+    king_buckets: KingBuckets,
+    net: &Path,
+) -> Result<Option<String>, FileError> {
+    let file =
+        import::from_bullet(&files::read_bounded(quantised, MAX_FILE_BYTES)?, king_buckets).in_file(quantised)?;
     outputs::require_replaceable(net, Head::Evaluation)?;
-    files::write_atomically(net, &file)
+    files::write_atomically(net, &file)?;
+    Ok(import::implausibility(&*Network::from_file("", &file).in_file(net)?, &Weights::from_file(&file).in_file(net)?))
 }

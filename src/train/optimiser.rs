@@ -17,7 +17,7 @@ const NEGLIGIBLE: f32 = 1e-30;
 
 /// How far one step moves the weights.
 #[derive(Clone, Copy)]
-pub struct Pace {
+pub struct LearningRate {
     pub rate: f32,
     pub weight_decay: f32,
 }
@@ -41,10 +41,17 @@ impl AdamW {
     }
 
     /// Applies gradients that together are summed over `examples`, and leaves them zeroed. The threads share the work.
-    pub fn step(&mut self, weights: &mut Matrix, gradients: &mut [Matrix], examples: usize, step: u64, pace: Pace) {
+    pub fn step(
+        &mut self,
+        weights: &mut Matrix,
+        gradients: &mut [Matrix],
+        examples: usize,
+        step: u64,
+        learning: LearningRate,
+    ) {
         let unbias = |decay: f32| 1.0 - decay.powf((step + 1) as f32);
-        let stride = pace.rate * unbias(VARIANCE_DECAY).sqrt() / unbias(MOMENTUM_DECAY);
-        let factors = [(examples as f32).recip(), 1.0 - pace.rate * pace.weight_decay, stride];
+        let stride = learning.rate * unbias(VARIANCE_DECAY).sqrt() / unbias(MOMENTUM_DECAY);
+        let factors = [(examples as f32).recip(), 1.0 - learning.rate * learning.weight_decay, stride];
 
         let mut parts: Vec<_> = gradients.iter_mut().map(|gradient| gradient.values_mut().chunks_mut(CHUNK)).collect();
         let [weights, momentum, variance] =

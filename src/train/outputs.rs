@@ -5,7 +5,10 @@ use std::path::{Path, PathBuf};
 use super::checkpoint::{Checkpoint, EpochLog};
 use crate::{
     data::Reader,
-    eval::container::{self, Head, Kind},
+    eval::{
+        architecture::Head,
+        container::{self, Kind},
+    },
     plot::{self, Series},
     sys::files::{self, FileError, InFile, Replacement},
 };

@@ -2,13 +2,11 @@
 
 use rayon::prelude::*;
 
-use super::{
-    layout::{FIRST_OUTPUT_ROW, Layout, OUTPUT_BIAS_ROW},
-    matrix::Matrix,
-};
+use super::{layout::Layout, matrix::Matrix};
 use crate::eval::{
+    architecture::{Head, KingBuckets, OUTPUT_BUCKETS, PLACEMENTS, Shape},
     compact,
-    container::{self, Head, Kind, Shape},
+    container::{self, Kind},
     nnue::{NetError, Weights, Width},
 };
 
@@ -19,17 +17,22 @@ const INITIAL_BIAS: f32 = 0.1;
 pub struct Parameters {
     pub layout: Layout,
     pub matrix: Matrix,
+    /// The positions that they have learnt from, if that is known.
+    pub learnt: Option<u64>,
 }
 
 impl Parameters {
     /// Random hidden neurons, which the outputs do not listen to yet.
     pub fn random(layout: Layout, width: Width, random: &mut fastrand::Rng) -> Self {
         let mut matrix = Matrix::zeroed(layout.rows(), width);
-        for row in 0..layout.bias_row() {
-            matrix.row_mut(row).fill_with(|| (2.0 * random.f32() - 1.0) * INITIAL_INPUT_SPREAD);
+        let inputs = usize::from(layout.shape().inputs) * width.get();
+        matrix.values_mut()[..inputs].fill_with(|| (2.0 * random.f32() - 1.0) * INITIAL_INPUT_SPREAD);
+        // A neuron starts with one meaning in all king buckets.
+        for bucket in 1..layout.king_buckets.count() {
+            matrix.values_mut().copy_within(..inputs, bucket * inputs);
         }
         matrix.row_mut(layout.bias_row()).fill(INITIAL_BIAS);
-        Self { layout, matrix }
+        Self { layout, matrix, learnt: None }
     }
 
     pub fn shape(&self) -> Shape {
@@ -42,38 +45,63 @@ impl Parameters {
         for row in 0..self.layout.rows() {
             wider.matrix.row_mut(row)[..self.matrix.width().get()].copy_from_slice(self.matrix.row(row));
         }
-        wider
+        Self { learnt: self.learnt, ..wider }
+    }
+
+    /// The same function with king buckets. The net must be an evaluation that has none yet.
+    pub fn split(&self, king_buckets: KingBuckets) -> Self {
+        let (model, layout) = (self.folded(), Layout { king_buckets, ..self.layout });
+        let mut matrix = Matrix::zeroed(layout.rows(), model.width());
+        for row in 0..layout.model_rows() {
+            let source = row.checked_sub(layout.bias_row()).map_or(row % PLACEMENTS, |later| PLACEMENTS + later);
+            matrix.row_mut(row).copy_from_slice(model.row(source));
+        }
+        Self { layout, matrix, learnt: self.learnt }
+    }
+
+    /// Sets the evaluation's output weights to what the file would hold of `model`'s.
+    pub fn round_outputs_of(&mut self, model: &Matrix) {
+        let layout = self.layout;
+        for row in layout.output_row(0)..layout.output_bias_row() {
+            let (scale, shared) = (layout.scale(row), layout.shared_row(row));
+            let highest = (layout.clip(row) * scale).floor();
+            for (own, weight) in self.matrix.row_mut(row).iter_mut().zip(model.row(row)) {
+                *own = (weight * scale).round().clamp(-highest, highest) / scale;
+            }
+            shared.into_iter().for_each(|shared| self.matrix.row_mut(layout.model_rows() + shared).fill(0.0));
+        }
     }
 
     pub fn from_net_file(file: &[u8]) -> Result<Self, NetError> {
         let contents = container::open(file, Kind::Network)?;
-        let layout = Layout(contents.shape.head);
-        let (width, integers): (Width, Vec<i32>) = if layout.0 == Head::Evaluation {
-            let Weights { width, input, output, output_biases } = Weights::read(&contents)?;
+        let layout = Layout::of(contents.shape);
+        let (width, integers): (Width, Vec<i32>) = if layout.head == Head::Evaluation {
+            let Weights { width, input, output, output_biases, .. } = Weights::read(&contents)?;
             (width, input.into_iter().chain(output).map(i32::from).chain(output_biases).collect())
         } else {
-            let (width, weights) = compact::read_weights(&contents, layout.shape())?;
+            let (width, weights) = compact::read_weights(&contents, layout.head)?;
             (width, weights.iter().map(|&weight| weight.into()).collect())
         };
         let mut matrix = Matrix::zeroed(layout.rows(), width);
         for (index, integer) in integers.into_iter().enumerate() {
             matrix.values_mut()[index] = integer as f32 / layout.scale(index / width.get());
         }
-        Ok(Self { layout, matrix })
+        Ok(Self { layout, matrix, learnt: contents.learnt })
     }
 
     pub fn to_net_file(&self) -> Vec<u8> {
         let (model, width) = (self.folded(), self.matrix.width());
         let quantised = |(index, weight): (usize, &f32)| (weight * self.layout.scale(index / width.get())).round();
         let mut integers = model.values().iter().enumerate().map(quantised);
-        if self.layout.0 != Head::Evaluation {
+        if self.layout.head != Head::Evaluation {
             let payload: Vec<u8> = integers.map(|weight| weight as i8 as u8).collect();
-            return container::seal(Kind::Network, self.shape(), &payload);
+            return container::seal(Kind::Network, self.shape(), self.learnt, &payload);
         }
         let mut layer = |rows: usize| integers.by_ref().take(rows * width.get()).map(|weight| weight as i16).collect();
-        let (input, output) = (layer(FIRST_OUTPUT_ROW), layer(OUTPUT_BIAS_ROW - FIRST_OUTPUT_ROW));
+        let (input, output) = (layer(self.layout.output_row(0)), layer(2 * OUTPUT_BUCKETS));
         let output_biases = std::array::from_fn(|_| integers.next().unwrap_or_default() as i32);
-        Weights { width, input, output, output_biases }.to_file()
+        Weights { width, king_buckets: self.layout.king_buckets, learnt: self.learnt, input, output, output_biases }
+            .to_file()
     }
 
     pub fn folded(&self) -> Matrix {

@@ -6,22 +6,23 @@ use super::{
     layout::Layout,
     matrix::Matrix,
     parameters::Parameters,
-    tasks::{LengthTask, PolicyTask, Task, evaluation},
+    tasks::{EvaluationTask, LengthTask, PolicyTask, Task, evaluation},
     *,
 };
 use crate::{
     chess::Position,
     data::{GameRecord, GameResult, Reader},
-    eval::{
-        AuxiliaryNets, Score,
-        compact::CompactNet,
-        nnue::{CENTIPAWN_SCALE, Network, check},
-        policy::{self, Policy},
-    },
+    eval::{AuxiliaryNets, Score, architecture::CENTIPAWN_SCALE, compact::CompactNet, nnue::check, policy::Policy},
     sys::simd::{Tier, dispatch},
 };
 
 const BY_SCORE: Objective = Objective { lambda: 0.0, scale: 400.0, lookahead: 0 };
+
+const BY_SCORE_TASK: EvaluationTask = EvaluationTask { objective: BY_SCORE, layout: plain(Head::Evaluation) };
+
+const fn plain(head: Head) -> Layout {
+    Layout { head, king_buckets: KingBuckets::NONE }
+}
 
 /// Random moves, scored by the embedded net.
 fn games(count: usize) -> Vec<GameRecord> {
@@ -45,10 +46,11 @@ fn settings(folder: &Path, game_count: usize) -> Settings {
         data: vec![data],
         max_positions: u64::MAX,
         width: Width::new(32).ok(),
-        epochs: 3,
-        batch: 500,
-        learning_rate: 0.004,
-        weight_decay: 0.1,
+        king_buckets: None,
+        recipe: Recipe::Plain,
+        choices: Choices { epochs: Some(3), batch: Some(500), learning_rate: Some(0.004), weight_decay: None },
+        rehearse: None,
+        learnt: None,
         objective: BY_SCORE,
         threads: 2,
         buffer_megabytes: 1,
@@ -69,10 +71,10 @@ fn examples<T: Task>(task: T, games: &[GameRecord]) -> Vec<T::Example> {
 
 /// Random outputs too, and neurons that are off, on and saturated. None is near the corner at 1, where a finite
 /// difference is not the derivative.
-fn lively(head: Head, width: usize, random: &mut fastrand::Rng) -> Parameters {
-    let mut parameters = Parameters::random(Layout(head), Width::new(width).unwrap(), random);
-    let (layout, matrix) = (parameters.layout, &mut parameters.matrix);
-    if head == Head::Evaluation {
+fn lively(layout: Layout, width: usize, random: &mut fastrand::Rng) -> Parameters {
+    let mut parameters = Parameters::random(layout, Width::new(width).unwrap(), random);
+    let matrix = &mut parameters.matrix;
+    if layout.head == Head::Evaluation {
         matrix.row_mut(layout.bias_row()).fill_with(|| [-1.0, 0.1, 0.1, 0.1, 2.5][random.usize(..5)]);
     } else {
         matrix.values_mut().iter_mut().for_each(|weight| *weight /= 3.0);
@@ -84,11 +86,11 @@ fn lively(head: Head, width: usize, random: &mut fastrand::Rng) -> Parameters {
     parameters
 }
 
-fn check_gradient<T: Task>(head: Head, task: T, examples: &[T::Example], tolerance: f64) {
+fn check_gradient<T: Task>(layout: Layout, task: T, examples: &[T::Example], tolerance: f64) {
     let mut random = fastrand::Rng::with_seed(1);
     // One whole tile and a remainder.
-    let parameters = lively(head, 80, &mut random);
-    let layout = parameters.layout;
+    let parameters = lively(layout, 80, &mut random);
+    let head = layout.head;
     for tier in Tier::supported() {
         let mut gradient = Matrix::zeroed_like(&parameters.matrix);
         dispatch!(tier, |simd| task.assess(simd, &parameters.folded(), examples, Some(&mut gradient)));
@@ -118,23 +120,26 @@ fn check_gradient<T: Task>(head: Head, task: T, examples: &[T::Example], toleran
 fn gradients_match_finite_differences() {
     let games = games(40);
     let objective = Objective { lambda: 0.3, scale: 270.0, lookahead: 0 };
-    check_gradient(Head::Evaluation, objective, &examples(objective, &games[..1]), 1e-3);
-    check_gradient(Head::Policy, PolicyTask, &examples(PolicyTask, &games[..1]), 2e-3);
+    for king_buckets in [KingBuckets::NONE, KingBuckets::FOUR] {
+        let task = EvaluationTask { objective, layout: Layout { head: Head::Evaluation, king_buckets } };
+        check_gradient(task.layout, task, &examples(task, &games[..1]), 1e-3);
+    }
+    check_gradient(plain(Head::Policy), PolicyTask, &examples(PolicyTask, &games[..1]), 2e-3);
     // Far from the end, no error is near the corner of its absolute value. The losses are large, and so is their rounding.
-    check_gradient(Head::Length, LengthTask, &examples(LengthTask, &games)[..8], 2e-2);
+    check_gradient(plain(Head::Length), LengthTask, &examples(LengthTask, &games)[..8], 2e-2);
 }
 
 #[test]
 fn the_quantised_policy_and_length_are_close_to_the_float_nets_and_survive_a_round_trip() {
     let (games, mut random) = (games(40), fastrand::Rng::with_seed(1));
     let [policy, _] = [Head::Policy, Head::Length].map(|head| {
-        let file = lively(head, 80, &mut random).to_net_file();
+        let file = lively(plain(head), 80, &mut random).to_net_file();
         let rounded = Parameters::from_net_file(&file).unwrap();
         assert!(rounded.to_net_file() == file);
         (rounded.folded(), file)
     });
 
-    let (net, mut surprise) = (Policy(CompactNet::from_file("", &policy.1, policy::SHAPE).unwrap()), 0.0);
+    let (net, mut surprise) = (Policy(CompactNet::from_file("", &policy.1, Head::Policy).unwrap()), 0.0);
     games[0].replay(|sample| {
         surprise -= net.chances(sample.position).iter().find(|(mv, _)| *mv == sample.played).unwrap().1.ln();
     });
@@ -165,7 +170,7 @@ fn the_length_is_learnt_only_from_games_that_the_rules_ended() {
     let moves = ["f2f3", "e7e5", "g2g4", "d8h4"].map(&mut play).to_vec();
     let mated = GameRecord { start: Position::default(), moves, result: GameResult::BlackWon };
     let resigned = GameRecord { moves: mated.moves[..3].to_vec(), ..mated.clone() };
-    let blank = Matrix::zeroed(Layout(Head::Length).model_rows(), Width::new(16).unwrap());
+    let blank = Matrix::zeroed(plain(Head::Length).model_rows(), Width::new(16).unwrap());
     let loss = dispatch!(|simd| LengthTask.assess(
         simd,
         &blank,
@@ -178,7 +183,7 @@ fn the_length_is_learnt_only_from_games_that_the_rules_ended() {
 #[test]
 fn training_learns_and_the_quantised_net_is_close_to_the_float_net() {
     let folder = tempfile::tempdir().unwrap();
-    let settings = settings(folder.path(), 400);
+    let settings = Settings { king_buckets: Some(KingBuckets::FOUR), ..settings(folder.path(), 400) };
     assert!(run(&settings, &mut |_| Continue(())).unwrap().is_continue());
     let checkpoint = Checkpoint::read(&Outputs::beside(&settings.out).checkpoint).unwrap();
     let epochs = &checkpoint.finished_epochs;
@@ -189,9 +194,15 @@ fn training_learns_and_the_quantised_net_is_close_to_the_float_net() {
     for game in games(20) {
         game.replay(|sample| {
             let example = tasks::Example::new(sample.position, 0.5);
-            model.activate(&example.inputs(), &mut hidden);
-            let float = dispatch!(|simd| evaluation::output(simd, &model, example.bucket(), &hidden, 0))
-                * f32::from(CENTIPAWN_SCALE);
+            model.activate(&example.inputs(&KingBuckets::FOUR), &mut hidden);
+            let float = dispatch!(|simd| evaluation::output(
+                simd,
+                checkpoint.parameters.layout,
+                &model,
+                example.bucket(),
+                &hidden,
+                0
+            )) * f32::from(CENTIPAWN_SCALE);
             let Score(quantised) = check::evaluate_from_scratch(&network, sample.position);
             (errors, sizes) = (errors + (float - quantised as f32).abs(), sizes + float.abs());
         });
@@ -204,9 +215,10 @@ fn an_interrupted_run_resumes_exactly() {
     let folder = tempfile::tempdir().unwrap();
     let usual = settings(folder.path(), 700);
     let of = |head: Head| Settings { head, out: folder.path().join(head.name()), ..usual.clone() };
-    resumes_exactly(Settings { epochs: 2, ..of(Head::Policy) });
-    resumes_exactly(Settings { batch: 50, ..of(Head::Length) });
-    resumes_exactly(usual);
+    resumes_exactly(Settings { choices: Choices { epochs: Some(2), ..usual.choices }, ..of(Head::Policy) });
+    resumes_exactly(Settings { choices: Choices { batch: Some(50), ..usual.choices }, ..of(Head::Length) });
+    resumes_exactly(usual.clone());
+    resumes_exactly(Settings { recipe: Recipe::Continue, resume: Some(usual.out.clone()), ..of(Head::Evaluation) });
 }
 
 fn resumes_exactly(whole: Settings) {
@@ -231,7 +243,7 @@ fn resumes_exactly(whole: Settings) {
 #[test]
 fn an_epoch_larger_than_the_buffer_has_every_position_once() {
     let folder = tempfile::tempdir().unwrap();
-    let dataset = Dataset::index(&settings(folder.path(), 500).data, u64::MAX, BY_SCORE).unwrap();
+    let dataset = Dataset::index(&settings(folder.path(), 500).data, u64::MAX, BY_SCORE_TASK).unwrap();
     let kept: u64 = games(500).iter().map(GameRecord::kept_positions).sum();
     assert_eq!((dataset.examples() + dataset.validation.len()) as u64, kept);
     assert!(!dataset.validation.is_empty());
@@ -241,7 +253,7 @@ fn an_epoch_larger_than_the_buffer_has_every_position_once() {
         for load in dataset.deal(capacity, &mut random) {
             let mut examples = bytemuck::zeroed_vec::<tasks::Example>(dataset::count(&load));
             assert!(examples.len() <= capacity + dataset.largest_run());
-            dataset.load(&load, &mut examples).unwrap();
+            dataset.load(&load, &mut examples, random.fork()).unwrap();
             let size = examples.len();
             let piles = piles::Piles::shuffled(&mut examples, 3, &mut random);
             for start in (0..size).step_by(1000) {
@@ -258,16 +270,82 @@ fn an_epoch_larger_than_the_buffer_has_every_position_once() {
 }
 
 #[test]
-fn a_quantised_net_can_be_widened_without_changing_its_scores() {
-    let parameters = Parameters::from_net_file(Network::EMBEDDED_FILE).unwrap();
-    assert!(parameters.to_net_file() == Network::EMBEDDED_FILE);
-    let wider =
-        parameters.widened(Width::new(parameters.matrix.width().get() + 48).unwrap(), &mut fastrand::Rng::with_seed(1));
-    let wider = Network::from_file("wider", &wider.to_net_file()).unwrap();
+fn a_quantised_net_can_be_widened_and_split_without_changing_its_scores() {
+    let mut random = fastrand::Rng::with_seed(1);
+    assert!(Parameters::from_net_file(Network::EMBEDDED_FILE).unwrap().to_net_file() == Network::EMBEDDED_FILE);
+    let parameters =
+        Parameters::from_net_file(&lively(plain(Head::Evaluation), 32, &mut random).to_net_file()).unwrap();
+    let (wide, split) = (Width::new(80).unwrap(), parameters.split(KingBuckets::FOUR));
+    let grown = [parameters.widened(wide, &mut random), split.widened(wide, &mut random), split, parameters];
+    let networks = grown.map(|parameters| Network::from_file("grown", &parameters.to_net_file()).unwrap());
     games(1)[0].replay(|sample| {
-        let score = check::evaluate_from_scratch(&wider, sample.position);
-        assert_eq!(score.flipped_for(sample.position.side_to_move()), sample.white_score);
+        let scores = networks.each_ref().map(|network| check::evaluate_from_scratch(network, sample.position));
+        assert_eq!(scores, [scores[3]; 4]);
     });
+}
+
+#[test]
+fn an_altered_position_is_a_real_one_less_a_piece() {
+    let (network, mut random) = (Network::embedded().unwrap(), fastrand::Rng::with_seed(1));
+    games(1)[0].replay(|sample| {
+        let real = tasks::Example::new(sample.position, 0.5);
+        let [ours, theirs] = real.inputs(network.king_buckets());
+        let score = dispatch!(|simd| network.evaluate_rows(simd, [&ours, &theirs], real.bucket()));
+        assert_eq!(score, check::evaluate_from_scratch(&network, sample.position));
+        let [altered, _] = real.without_a_piece(&mut random).inputs(network.king_buckets());
+        assert!(altered.iter().all(|row| ours.contains(row)) && ours.len() - altered.len() <= 1);
+    });
+}
+
+/// The games say that every position is level, which the embedded net disputes.
+#[test]
+fn a_net_moves_toward_new_games_by_their_share_of_its_history() {
+    let (folder, mut level) = (tempfile::tempdir().unwrap(), games(150));
+    level.iter_mut().flat_map(|game| &mut game.moves).for_each(|(_, score)| *score = Score::DRAW);
+    let usual = settings(folder.path(), 0);
+    std::fs::write(&usual.data[0], level.iter().flat_map(GameRecord::encode).collect::<Vec<_>>()).unwrap();
+    let spread = |network: &Network| {
+        let mut sum = 0;
+        let mut add = |position: &Position| sum += check::evaluate_from_scratch(network, position).0.abs().min(300);
+        level[..20].iter().for_each(|game| game.replay(|sample| add(sample.position)));
+        f64::from(sum)
+    };
+    let [young, old] = [1000, 100_000_000].map(|learnt| {
+        let (resume, choices) = (Some("embedded".into()), Choices { batch: Some(500), ..Choices::default() });
+        let settings =
+            Settings { recipe: Recipe::Continue, resume, learnt: Some(learnt), width: None, choices, ..usual.clone() };
+        assert!(run(&settings, &mut |_| Continue(())).unwrap().is_continue());
+        let network = Network::load(&settings.out).unwrap();
+        let positions = Dataset::index(&settings.data, u64::MAX, BY_SCORE_TASK).unwrap().positions();
+        assert_eq!(network.learnt(), Some(learnt + positions as u64));
+        spread(&network) / spread(&Network::embedded().unwrap())
+    });
+    assert!(young < 0.7 && (old - 1.0).abs() < 0.01, "{young} {old}");
+}
+
+#[test]
+fn an_import_keeps_its_king_buckets_and_doubts_a_net_in_another_layout() {
+    let (mut random, embedded) = (fastrand::Rng::with_seed(1), Weights::from_file(Network::EMBEDDED_FILE).unwrap());
+    let bucketed = Weights::from_file(
+        &lively(Layout { king_buckets: KingBuckets::FOUR, ..plain(Head::Evaluation) }, 16, &mut random).to_net_file(),
+    )
+    .unwrap();
+    let biases = bucketed.output_biases.map(|bias| bias as i16);
+    let file: Vec<u8> =
+        [&bucketed.input[..], &bucketed.output, &biases].concat().iter().flat_map(|it| it.to_le_bytes()).collect();
+    assert!(import::from_bullet(&file, KingBuckets::FOUR).unwrap() == bucketed.to_file());
+    assert!(import::from_bullet(&file, KingBuckets::NONE).unwrap_err().to_string().contains("--buckets"));
+
+    let doubt =
+        |weights: &Weights| import::implausibility(&Network::from_file("", &weights.to_file()).unwrap(), weights);
+    let (mut mirrored, mut unmirrored, width) = (embedded.clone(), embedded.clone(), embedded.width.get());
+    for row in (5 * 64..6 * 64).filter(|row| row % 8 >= 4) {
+        mirrored.input[row * width..][..width].fill_with(|| random.i16(-20..=20));
+        unmirrored.input.copy_within((row ^ 7) * width..((row ^ 7) + 1) * width, row * width);
+    }
+    assert_eq!(doubt(&mirrored), None);
+    assert!(doubt(&unmirrored).unwrap().contains("not to be mirrored"));
+    assert!(doubt(&bucketed).unwrap().contains("it scores"));
 }
 
 #[test]
@@ -279,10 +357,10 @@ fn a_net_in_bullets_layout_is_imported() {
     values[785 * 16] = 255 * 16;
     let mut file: Vec<u8> = values.iter().flat_map(|value| value.to_le_bytes()).collect();
     file.extend(b"bullet".iter().cycle().take(file.len().next_multiple_of(64) - file.len()));
-    let network = Network::from_file("bullet", &import::from_bullet(&file).unwrap()).unwrap();
+    let network = Network::from_file("bullet", &import::from_bullet(&file, KingBuckets::NONE).unwrap()).unwrap();
     for (fen, score) in [("7k/8/8/8/8/8/8/K2Q4 w", 500), ("k3q2K/8/8/8/8/8/8/8 w", 100), ("4q2k/8/8/8/8/8/8/K7 b", 500)]
     {
         assert_eq!(check::evaluate_from_scratch(&network, &fen.parse().unwrap()), Score(score), "{fen}");
     }
-    assert!(import::from_bullet(&file[1..]).is_err());
+    assert!(import::from_bullet(&file[1..], KingBuckets::NONE).is_err());
 }

@@ -5,7 +5,7 @@ use rayon::prelude::*;
 use super::{
     checkpoint::Checkpoint,
     matrix::Matrix,
-    optimiser::Pace,
+    optimiser::LearningRate,
     tasks::{Loss, Task},
 };
 use crate::sys::simd::dispatch;
@@ -27,7 +27,9 @@ impl<T: Task> Trainer<T> {
     }
 
     /// `shares` has one part of the batch for each thread.
-    pub fn learn(&mut self, shares: &[&[T::Example]], pace: Pace) {
+    ///
+    /// With `rounds_outputs`, the evaluation's output weights stay at the nearest values that its file can hold.
+    pub fn learn(&mut self, shares: &[&[T::Example]], rate: LearningRate, rounds_outputs: bool) {
         // A fixed share for each gradient keeps the order of the sums, and so the result, the same on every run.
         let find_gradient = |(share, gradient): (&&[T::Example], &mut Matrix)| {
             let loss = dispatch!(|simd| self.task.assess(simd, &self.model, share, Some(gradient)));
@@ -38,7 +40,10 @@ impl<T: Task> Trainer<T> {
         let Checkpoint { parameters, optimiser, cursor, .. } = &mut self.state;
         cursor.loss = losses.into_iter().fold(cursor.loss, Loss::plus);
         let examples = shares.iter().map(|share| share.len()).sum();
-        optimiser.step(&mut parameters.matrix, &mut self.gradients, examples, cursor.step, pace);
+        optimiser.step(&mut parameters.matrix, &mut self.gradients, examples, cursor.step, rate);
+        if rounds_outputs {
+            parameters.round_outputs_of(&self.model);
+        }
         parameters.clip_and_fold(&mut self.model);
         cursor.step += 1;
     }

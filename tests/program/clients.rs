@@ -45,7 +45,10 @@ fn fastchess_can_send_the_same_options_again_without_anything_being_rebuilt() {
     let nodes = |output: String| after(&output, " nodes ").parse::<u64>().unwrap();
     let first = nodes(engine.search(&format!("{options} / go depth 12")));
     assert_eq!(engine.exchange(&options), "readyok\n");
-    assert!(nodes(engine.search("go depth 12")) != first, "the hash table was emptied");
+    let mut untouched = Uci::start();
+    assert_eq!(nodes(untouched.search(&format!("{options} / go depth 12"))), first);
+    let second = nodes(untouched.search("go depth 12"));
+    assert!(nodes(engine.search("go depth 12")) == second && second != first, "something was emptied");
 }
 
 #[test]
@@ -59,7 +62,7 @@ fn lichess_bot_finds_its_options_and_gets_draws_as_exactly_zero() {
     assert!(engine.search("go wtime 1 btime 1 winc 2000 binc 2000").contains(" wdl "));
     for fen in ["8/8/4k3/8/8/3BK3/8/8 w - - 0 1", "6k1/5p1p/6p1/8/8/8/1q6/R3K2R w - - 99 90"] {
         let output = engine.search(&format!("position fen {fen} / go depth 12 searchmoves a1d1 d3c2"));
-        assert!(output.lines().filter(|line| line.contains(" score ")).all(|line| line.contains(" cp 0 ")), "{output}");
+        assert_eq!([" score ", " score cp 0 "].map(|field| output.matches(field).count()), [12; 2], "{output}");
     }
 }
 

@@ -4,8 +4,18 @@ use crate::support::{Scratch, after, failed, project_path, succeeded};
 
 #[test]
 fn every_command_has_help_with_an_example() {
-    let commands = "uci,bench,perft,d,eval,nnuecheck,analyse,puzzles,suite,datagen,genfens,train,export,match,tune,evolve,completions,man,data,data wdl,data stats,data verify,data merge,data relabel,data convert";
-    for command in commands.split(',') {
+    let listed_by = |parent: &str| -> Vec<String> {
+        let help = Scratch::new().ok(&format!("{parent} --help"));
+        let names = help
+            .lines()
+            .skip_while(|line| *line != "Commands:")
+            .skip(1)
+            .map_while(|line| line.split_whitespace().next());
+        names.filter(|&name| name != "help").map(|name| format!("{parent} {name}")).collect()
+    };
+    let commands = [listed_by(""), listed_by("data")].concat();
+    assert!([" play", "data merge"].iter().all(|name| commands.contains(&name.to_string())), "{commands:?}");
+    for command in commands {
         assert!(Scratch::new().ok(&format!("{command} --help")).contains("Example:\n"), "{command}");
     }
 }
@@ -25,6 +35,15 @@ fn bench_ends_with_the_same_count_on_a_forced_tier() {
         });
     assert!(counts == [counts[0]; 3] && outputs[2].contains("scalar"));
     failed(&scratch.command("bench").env("VAQUITA_SIMD", "mmx").output().unwrap(), "mmx");
+}
+
+#[test]
+fn bench_gives_the_counts_that_the_manual_states() {
+    let manual = std::fs::read_to_string(project_path("docs/performance.md")).unwrap().replace(',', "");
+    for command in ["bench", "bench selfplay=1"] {
+        let stated = after(&manual, &format!("`vaquita {command}` searches"));
+        assert!(Scratch::new().ok(command).contains(&format!("\n{stated} nodes ")), "{command} is not {stated}");
+    }
 }
 
 #[test]
@@ -129,11 +148,11 @@ fn self_play_trains_a_net_that_the_engine_loads() {
     scratch.ok("datagen --eval classical --softnodes 100 --games 20 --out data/gen2.bin");
     assert!(scratch.ok("data wdl data/gen1.bin").contains("even_chance: ["));
     let output = scratch
-        .command("train data=data/gen1.bin,data/gen2.bin hidden=48 epochs=2 max=2000 mirror=0 out=a.nnue")
+        .command("train data=data/gen1.bin,data/gen2.bin hidden=48 epochs=2 max=1000 mirror=0 out=a.nnue")
         .output()
         .unwrap();
     assert!(String::from_utf8_lossy(&output.stderr).contains("always mirrors"));
-    assert!(succeeded(output).contains("Width 48: 2000 training positions"));
+    assert!(succeeded(output).contains("Width 48: 1000 training positions"));
     assert!(scratch.text("a.nnue.csv").lines().count() == 3 && scratch.text("a.nnue.svg").starts_with("<svg"));
 
     scratch.ok("export a.nnue.f32 b.nnue");

@@ -1,11 +1,11 @@
 //! Tests of the `vaquita` program, as its users run it.
 
 mod analysis;
+mod auxiliary_nets;
 mod clients;
 mod commands;
 mod data;
 mod endings;
-mod guides;
 #[cfg(unix)]
 mod matches;
 mod mates;

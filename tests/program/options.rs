@@ -79,7 +79,7 @@ fn winning_chances_follow_the_score_and_are_even_at_one_pawn() {
 fn a_weaker_setting_loses_to_a_stronger_one_and_varies_its_play() {
     let scratch = Scratch::new();
     for engines in [
-        "'option.Skill Level=2' --engine cmd=SELF 'option.Skill Level=12'",
+        "'option.Skill Level=1' --engine cmd=SELF 'option.Skill Level=17'",
         "option.UCI_LimitStrength=true option.UCI_Elo=1100 --engine cmd=SELF option.UCI_Elo=1100",
     ] {
         let report =
@@ -102,7 +102,9 @@ fn a_weaker_setting_loses_to_a_stronger_one_and_varies_its_play() {
 fn a_long_search_names_its_current_move() {
     let mut engine = Uci::start();
     engine.send("go infinite");
-    while !engine.read_until("info depth").contains(" currmovenumber 2") {}
+    let mut lines = std::iter::repeat_with(|| engine.read_until("info depth")).take(1000);
+    let line = lines.find(|line| line.contains(" currmovenumber 2")).unwrap();
+    assert!(vaquita::Position::default().parse_uci_move(after(&line, " currmove ")).is_ok(), "{line}");
     engine.search("stop");
 }
 

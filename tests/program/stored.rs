@@ -1,4 +1,4 @@
-//! Files in version 1 of each format, spelt out without the program's own code.
+//! Files in every version of each format, spelt out without the program's own code.
 //!
 //! Users keep such files, so every later build must open them. A new version adds cases here and changes none.
 
@@ -9,6 +9,8 @@ use crate::support::{Scratch, after};
 const WIDTH: usize = 16;
 const NET: u16 = 1;
 const CHECKPOINT: u16 = 2;
+/// What version 2 adds to the header.
+const HISTORY_BYTES: u64 = 40;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Head {
@@ -117,6 +119,24 @@ fn nets_keep_their_meaning() {
 }
 
 #[test]
+fn a_version_2_net_has_a_history_and_king_buckets() {
+    // The king's bucket is 1 on the back rank and 0 elsewhere. Bucket 1 is the version 1 net, and bucket 0 is empty.
+    let map: [u8; 32] = std::array::from_fn(|square| u8::from(square < 4));
+    let rest = [&123_456_u64.to_le_bytes()[..], &map, &[0; 768 * WIDTH * 2], &Head::Evaluation.net()[32..]].concat();
+    let fields = [2, NET, 768, 2, WIDTH as u16, 8, 0, 0].map(u16::to_le_bytes);
+    let header = [b"VAQUITA\0", fields.as_flattened(), &(rest.len() as u32).to_le_bytes()].concat();
+    let checksum = crc32fast::hash(&[&header[..], &rest].concat()).to_le_bytes();
+    let scratch = Scratch::new();
+    scratch.write("new.nnue", [&header[..], &checksum, &rest].concat());
+    scratch.write("old.nnue", Head::Evaluation.net());
+    for (fen, is_same) in [("1k4r1/8/8/8/3q4/2N5/5P2/6K1 w", true), ("1k4r1/8/8/8/3q4/2N5/5P1K/8 w", false)] {
+        let [new, old] = ["new", "old"].map(|net| scratch.ok(&format!("eval net={net}.nnue '{fen}'")));
+        assert_eq!(after(&new, "NNUE evaluation:") == after(&old, "NNUE evaluation:"), is_same);
+        assert!(new.contains("2 king buckets") && after(&new, "Learnt from:") == "123456" && !old.contains("Learnt"));
+    }
+}
+
+#[test]
 fn checkpoints_hold_their_nets_and_train_on() {
     let scratch = Scratch::with_games(10);
     for (head, name) in [(Head::Evaluation, "eval"), (Head::Policy, "policy"), (Head::Length, "length")] {
@@ -124,7 +144,7 @@ fn checkpoints_hold_their_nets_and_train_on() {
         scratch.ok(&format!("export old.f32 {name}.nnue"));
         assert!(scratch.read(&format!("{name}.nnue")) == head.net(), "{name}");
         scratch.ok(&format!("train head={name} data=games.bin epochs=1 threads=1 resume=old.f32 out=new-{name}.nnue"));
-        assert_eq!(scratch.size(&format!("new-{name}.nnue")), head.net().len() as u64);
+        assert_eq!(scratch.size(&format!("new-{name}.nnue")), head.net().len() as u64 + HISTORY_BYTES);
     }
 }
 

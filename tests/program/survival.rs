@@ -117,7 +117,7 @@ fn evolve_carries_on_from_any_moment() {
     }
     let mut table = String::new();
     let mut data = Vec::new();
-    for attempt in 1.. {
+    for attempt in 1..=60 {
         // Each try lasts longer, so that even a slow machine gets through a game or an epoch.
         scratch.kill(EVOLVE, 100 * attempt, &mut random, || true);
         let (new_table, new_data) = (scratch.text("run/generations.csv"), scratch.read("run/data/gen001.bin"));
@@ -127,6 +127,7 @@ fn evolve_carries_on_from_any_moment() {
             break;
         }
     }
+    assert!(table.lines().count() > 3, "{table}");
     scratch.ok(&format!("{EVOLVE} --hours 0.0001"));
     scratch.ok("data verify run/data/gen001.bin run/data/gen002.bin run/data/gen003.bin");
     assert!(
@@ -150,9 +151,10 @@ fn evolve_trains_the_policy_and_the_length_after_a_promotion() {
         r#""format": "vaquita-evolve-1", "from_scratch": false, "seed": 1, "cpu_seconds": 1, "stage": "policy""#;
     scratch.write("run/state.json", format!("{{{record}, \"generations\": [{promoted}]}}"));
     scratch.write("run/nets/gen001.nnue", scratch.read("run/best.nnue"));
-    while !scratch.text("run/state.json").contains("self_play") {
+    wait_until(|| {
         scratch.ok("evolve run --hours 0.0002");
-    }
+        scratch.text("run/state.json").contains("self_play")
+    });
     for head in ["policy", "length"] {
         assert!(scratch.read(&format!("run/{head}.nnue")) == scratch.read(&format!("run/nets/gen001-{head}.nnue")));
         assert_eq!(scratch.text(&format!("run/nets/gen001-{head}.nnue.csv")).lines().count(), 2);
@@ -169,6 +171,38 @@ fn evolve_starts_from_the_embedded_net() {
     scratch.ok("evolve run --net since-deleted.nnue --hours 0.00001");
     std::fs::remove_file(scratch.path("run/state.json")).unwrap();
     scratch.fails("evolve run", "has games but no state.json");
+}
+
+#[test]
+fn evolve_counts_each_game_once_though_it_deletes_them_and_rates_against_the_first_net() {
+    let scratch = Scratch::with_games(20);
+    scratch.ok("train data=games.bin hidden=16 epochs=1 out=first.nnue");
+    let evolve = "evolve run --net first.nnue --learnt 5M --positions 3000 --softnodes 100 --games 2 --threads 1";
+    let evolve = format!("{evolve} --width 32 --buckets 4 --max-size 1 --data games.bin --hours 0.0005");
+    let mut output = String::new();
+    let promoted = |row: &&str| row.contains(",true,");
+    wait_until(|| {
+        output += &scratch.ok(&evolve);
+        scratch.text("run/generations.csv").lines().filter(promoted).count() >= 3
+    });
+    assert!(
+        output.contains("The net has learnt from 5.0M, so expect") && output.contains("no measurable gain"),
+        "{output}"
+    );
+    assert!(!scratch.path("run/data/gen001.bin").exists() && scratch.path("games.bin").exists());
+
+    let table = scratch.text("run/generations.csv");
+    let rows: Vec<Vec<&str>> = table.lines().skip(1).map(|row| row.split(',').collect()).collect();
+    let best = rows.iter().rposition(|row| row[7] == "true").unwrap();
+    let played: f64 = rows[..=best].iter().map(|row| row[2].parse::<f64>().unwrap()).sum();
+    let given: f64 =
+        after(&scratch.ok("train data=games.bin hidden=16 epochs=1 out=x.nnue"), "Width 16:").parse().unwrap();
+    let net = scratch.ok("eval net=run/best.nnue");
+    let new = after(&net, "Learnt from:").parse::<f64>().unwrap() - 5e6;
+    assert!(net.contains("width 32, 4 king buckets") && new > 0.6 * played && new <= played + given, "{net}{table}");
+    let record: serde_json::Value = serde_json::from_slice(&scratch.read("run/state.json")).unwrap();
+    assert_eq!(format!("{:.1}", record["generations"][best]["rating"]["elo"].as_f64().unwrap()), rows[best][8]);
+    scratch.fails("evolve run --width 16", "smaller width");
 }
 
 #[test]

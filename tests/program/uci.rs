@@ -119,9 +119,10 @@ fn stop_ends_a_typed_command_cleanly() {
     engine.send("datagen hours=1 nodes=100 out='my games #1.bin'");
     engine.read_until("Self-play into");
     assert!(engine.exchange("stop").contains("kept by the filter") && scratch.path("my games #1.bin").exists());
-    for endless in ["go perft 64", "bench 64", "nnuecheck games=1e18", "genfens 9999999999", "datagen hours=1"] {
-        assert!(!engine.exchange(&format!("{endless} / stop")).contains("Nodes searched"), "{endless}");
+    for endless in ["go perft 64", "bench 64", "nnuecheck games=1e18", "genfens 9999999999"] {
+        assert!(engine.exchange(&format!("{endless} / stop")).contains("ERROR stopped before the end"), "{endless}");
     }
+    assert!(engine.exchange("datagen hours=1 / stop").contains("kept by the filter"));
     assert!(engine.exchange("stop / perft 2").contains("Nodes searched: 400"));
 }
 

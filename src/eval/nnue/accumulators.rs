@@ -1,15 +1,18 @@
-//! The hidden layer along the line being searched. A move is only noted, and applied once an evaluation needs it.
+//! Accumulators: the hidden layer along the line being searched.
+//!
+//! Updates are lazy: a move is only noted, and applied once an evaluation needs it.
 
 use std::{io, sync::Arc};
 
-use super::{
-    Network,
-    features::{self, Perspective},
-    kernels,
-};
+use arrayvec::ArrayVec;
+
+use super::{InputSet, Network, kernels};
 use crate::{
     chess::{Bitboard, Color, Move, MoveKind, Piece, PieceKind, Position, Square},
-    eval::{MAX_PLY, Score},
+    eval::{
+        MAX_PLY, Score,
+        architecture::{KingBuckets, output_bucket},
+    },
     sys::{
         memory::LargeSlice,
         simd::{Block, Simd},
@@ -18,8 +21,6 @@ use crate::{
 
 /// A row for each side at each ply.
 const STACK_ROWS: usize = 2 * (MAX_PLY + 1);
-/// Each side's view, mirrored and not.
-const PERSPECTIVES: usize = 4;
 
 type Placement = (Piece, Square);
 
@@ -38,16 +39,16 @@ struct Step {
     dropped: Placement,
     side_effect: SideEffect,
     is_current: [bool; 2],
-    /// The side whose king crossed the middle, which changes all of its features.
+    /// The side whose king crossed the middle or changed its bucket, which changes all of its features.
     refreshed_side: Option<Color>,
 }
 
 pub struct Accumulators {
     network: Arc<Network>,
-    /// The stack, then one cached row for each view.
+    /// The stack, then the rows of the refresh cache.
     rows: LargeSlice<Block>,
-    /// The pieces that each cached row holds, so that a refresh applies only the difference.
-    cached_pieces: [[Bitboard; 12]; PERSPECTIVES],
+    /// The refresh (Finny) cache: the pieces that each input set last saw, so that a refresh applies only the difference.
+    refresh_cache: Vec<[Bitboard; 12]>,
     steps: [Step; MAX_PLY + 1],
     ply: usize,
 }
@@ -62,7 +63,7 @@ impl Step {
     };
 
     #[inline(always)]
-    fn new(position: &Position, mv: Move) -> Self {
+    fn new(buckets: &KingBuckets, position: &Position, mv: Move) -> Self {
         let (us, mover) = (position.side_to_move(), position.mover(mv));
         let (mut landing, mut side_effect) = (mv.to(), SideEffect::None);
         if mv.kind() == MoveKind::Castling {
@@ -75,26 +76,32 @@ impl Step {
                 side_effect = SideEffect::Capture((victim, square));
             }
         }
-        let flips =
-            (mover.kind() == PieceKind::King) & (Perspective::new(us, mv.from()) != Perspective::new(us, landing));
+        let needs_refresh = mover.kind() == PieceKind::King
+            && InputSet::new(buckets, us, mv.from()) != InputSet::new(buckets, us, landing);
         Self {
             lifted: (mover, mv.from()),
             dropped: (mv.promotion().map_or(mover, |kind| Piece::new(us, kind)), landing),
             side_effect,
             is_current: [false; 2],
-            refreshed_side: flips.then_some(us),
+            refreshed_side: needs_refresh.then_some(us),
         }
     }
 }
 
 impl Accumulators {
     pub fn new(network: Arc<Network>) -> io::Result<Self> {
-        let blocks = network.blocks_per_row();
-        let mut rows = LargeSlice::zeroed((STACK_ROWS + PERSPECTIVES) * blocks)?;
+        let (blocks, input_sets) = (network.blocks_per_row(), 4 * network.king_buckets().count());
+        let mut rows = LargeSlice::zeroed((STACK_ROWS + input_sets) * blocks)?;
         for row in rows.chunks_mut(blocks) {
             row.copy_from_slice(network.biases());
         }
-        Ok(Self { network, rows, cached_pieces: Default::default(), steps: [Step::ROOT; MAX_PLY + 1], ply: 0 })
+        Ok(Self {
+            network,
+            rows,
+            refresh_cache: vec![Default::default(); input_sets],
+            steps: [Step::ROOT; MAX_PLY + 1],
+            ply: 0,
+        })
     }
 
     pub fn start_at(&mut self, simd: impl Simd, root: &Position) {
@@ -107,7 +114,7 @@ impl Accumulators {
     #[inline(always)]
     pub fn push(&mut self, position: &Position, mv: Move) {
         self.ply += 1;
-        self.steps[self.ply] = Step::new(position, mv);
+        self.steps[self.ply] = Step::new(self.network.king_buckets(), position, mv);
     }
 
     #[inline(always)]
@@ -122,7 +129,7 @@ impl Accumulators {
                 let us = position.side_to_move();
                 self.catch_up(simd, position, Color::White);
                 self.catch_up(simd, position, Color::Black);
-                let bucket = features::output_bucket(position.occupied().count() as usize);
+                let bucket = output_bucket(position.occupied().count() as usize);
                 let sum = kernels::output(simd, [self.hidden(us), self.hidden(!us)], self.network.output_rows(bucket));
                 self.network.score(bucket, sum)
             },
@@ -148,21 +155,21 @@ impl Accumulators {
             }
             ply -= 1;
         }
-        let perspective = Perspective::new(side, position.king(side));
+        let inputs = InputSet::new(self.network.king_buckets(), side, position.king(side));
         while ply < self.ply {
             ply += 1;
-            self.apply_step(simd, ply, side, perspective);
+            self.apply_step(simd, ply, side, inputs);
         }
     }
 
     #[inline(always)]
-    fn apply_step(&mut self, simd: impl Simd, ply: usize, side: Color, perspective: Perspective) {
+    fn apply_step(&mut self, simd: impl Simd, ply: usize, side: Color, inputs: InputSet) {
         let blocks = self.network.blocks_per_row();
         let start = self.row_start(ply - 1, side);
         let (source, later) = self.rows[start..].split_at_mut(blocks);
         let target = &mut later[blocks..][..blocks];
         let step = &mut self.steps[ply];
-        let row = |(piece, square): Placement| self.network.row(perspective.feature(piece, square));
+        let row = |(piece, square): Placement| self.network.row(inputs.row(piece, square));
         let (dropped, lifted) = (row(step.dropped), row(step.lifted));
         match step.side_effect {
             SideEffect::None => kernels::update(simd, target, source, [dropped], [lifted]),
@@ -178,23 +185,25 @@ impl Accumulators {
         simd.enable(
             #[inline(always)]
             || {
-                let perspective = Perspective::new(side, position.king(side));
-                let slot = 2 * side as usize + usize::from(perspective.is_mirrored());
-                let (blocks, start) = (self.network.blocks_per_row(), self.row_start(self.ply, side));
-                let (stack, cache) = self.rows.split_at_mut(STACK_ROWS * blocks);
-                let cached_row = &mut cache[slot * blocks..][..blocks];
+                let inputs = InputSet::new(self.network.king_buckets(), side, position.king(side));
+                let slot = 2 * inputs.number() + side as usize;
+                let (mut added, mut removed) = (ArrayVec::<_, 32>::new(), ArrayVec::<_, 32>::new());
                 for color in Color::BOTH {
                     for kind in PieceKind::ALL {
                         let (piece, now) = (Piece::new(color, kind), position.pieces(color, kind));
-                        let before = std::mem::replace(&mut self.cached_pieces[slot][piece], now);
+                        let before = std::mem::replace(&mut self.refresh_cache[slot][piece], now);
                         for square in now & !before {
-                            kernels::add_row(simd, cached_row, self.network.row(perspective.feature(piece, square)));
+                            added.push(self.network.row(inputs.row(piece, square)));
                         }
                         for square in before & !now {
-                            kernels::remove_row(simd, cached_row, self.network.row(perspective.feature(piece, square)));
+                            removed.push(self.network.row(inputs.row(piece, square)));
                         }
                     }
                 }
+                let (blocks, start) = (self.network.blocks_per_row(), self.row_start(self.ply, side));
+                let (stack, cache) = self.rows.split_at_mut(STACK_ROWS * blocks);
+                let cached_row = &mut cache[slot * blocks..][..blocks];
+                kernels::update_in_place(simd, cached_row, &added, &removed);
                 stack[start..][..blocks].copy_from_slice(cached_row);
                 self.steps[self.ply].is_current[side] = true;
             },

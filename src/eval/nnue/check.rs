@@ -2,13 +2,13 @@
 
 use std::{io, sync::Arc};
 
-use super::{
-    Accumulators, INPUT_SCALE, Network,
-    features::{self, Perspective},
-};
+use super::{Accumulators, InputSet, Network};
 use crate::{
     chess::Position,
-    eval::{MAX_PLY, Score},
+    eval::{
+        MAX_PLY, Score,
+        architecture::{INPUT_SCALE, output_bucket},
+    },
     sys::simd::{Block, Tier, dispatch},
 };
 
@@ -23,10 +23,10 @@ pub enum CheckError {
 /// The hidden layer of the side to move and of its opponent, in arithmetic that cannot wrap.
 fn hidden_layers(network: &Network, position: &Position) -> [Vec<i64>; 2] {
     [position.side_to_move(), !position.side_to_move()].map(|side| {
-        let perspective = Perspective::new(side, position.king(side));
+        let inputs = InputSet::new(network.king_buckets(), side, position.king(side));
         let mut sums: Vec<i64> = widen(network.biases()).collect();
         for (piece, square) in position.placements() {
-            for (sum, weight) in sums.iter_mut().zip(widen(network.row(perspective.feature(piece, square)))) {
+            for (sum, weight) in sums.iter_mut().zip(widen(network.row(inputs.row(piece, square)))) {
                 *sum += weight;
             }
         }
@@ -40,7 +40,7 @@ fn widen(row: &[Block]) -> impl Iterator<Item = i64> {
 
 /// The net's score for a position, computed from nothing.
 pub fn evaluate_from_scratch(network: &Network, position: &Position) -> Score {
-    let bucket = features::output_bucket(position.occupied().count() as usize);
+    let bucket = output_bucket(position.occupied().count() as usize);
     let activations = hidden_layers(network, position).into_iter().flatten();
     let weights = network.output_rows(bucket).into_iter().flat_map(widen);
     let products = activations.zip(weights).map(|(value, weight)| value.clamp(0, INPUT_SCALE.into()).pow(2) * weight);

@@ -2,8 +2,13 @@
 
 use bytemuck::Zeroable;
 
-use super::INPUT_SCALE;
-use crate::sys::simd::{Block, Simd};
+use crate::{
+    eval::architecture::INPUT_SCALE,
+    sys::simd::{Block, Simd},
+};
+
+/// The blocks that are summed in registers at once.
+const TILE: usize = 4;
 
 /// `target = source + added - removed`, in one pass.
 #[inline(always)]
@@ -26,17 +31,41 @@ pub fn update<S: Simd, const ADDED: usize, const REMOVED: usize>(
     }
 }
 
+/// `target += added - removed` for any number of rows, in one pass.
 #[inline(always)]
-pub fn add_row<S: Simd>(simd: S, target: &mut [Block], row: &[Block]) {
-    for (sum, weights) in target.iter_mut().zip(row) {
-        *sum = simd.store(simd.add(simd.load(sum), simd.load(weights)));
+pub fn update_in_place(simd: impl Simd, target: &mut [Block], added: &[&[Block]], removed: &[&[Block]]) {
+    let whole_tiles = target.len() - target.len() % TILE;
+    for tile in 0..whole_tiles / TILE {
+        update_tile::<_, TILE>(simd, target, tile * TILE, added, removed);
+    }
+    for block in whole_tiles..target.len() {
+        update_tile::<_, 1>(simd, target, block, added, removed);
     }
 }
 
 #[inline(always)]
-pub fn remove_row<S: Simd>(simd: S, target: &mut [Block], row: &[Block]) {
-    for (sum, weights) in target.iter_mut().zip(row) {
-        *sum = simd.store(simd.sub(simd.load(sum), simd.load(weights)));
+fn update_tile<S: Simd, const BLOCKS: usize>(
+    simd: S,
+    target: &mut [Block],
+    first: usize,
+    added: &[&[Block]],
+    removed: &[&[Block]],
+) {
+    let (target, mut sums) = (&mut target[first..][..BLOCKS], [S::Shorts::zeroed(); BLOCKS]);
+    for (block, sum) in sums.iter_mut().enumerate() {
+        *sum = simd.load(&target[block]);
+    }
+    for (rows, is_added) in [(added, true), (removed, false)] {
+        for row in rows {
+            let row = &row[first..][..BLOCKS];
+            for (block, sum) in sums.iter_mut().enumerate() {
+                let weights = simd.load(&row[block]);
+                *sum = if is_added { simd.add(*sum, weights) } else { simd.sub(*sum, weights) };
+            }
+        }
+    }
+    for (block, &sum) in sums.iter().enumerate() {
+        target[block] = simd.store(sum);
     }
 }
 

@@ -2,30 +2,58 @@
 
 use std::{error::Error, fmt, path::Path, sync::Arc};
 
-use super::{
-    CENTIPAWN_SCALE, INPUT_SCALE, OUTPUT_SCALE, Weights, Width,
-    features::{INPUTS, OUTPUT_BUCKETS},
-};
+use arrayvec::ArrayVec;
+
+use super::{Weights, Width, kernels};
 use crate::{
-    eval::{Score, container},
+    chess::{Color, Piece, Square},
+    eval::{
+        Perspective, Score,
+        architecture::{CENTIPAWN_SCALE, INPUT_SCALE, KingBuckets, OUTPUT_BUCKETS, OUTPUT_SCALE, PLACEMENTS},
+        container,
+    },
     sys::{
         files::{self, FileError, InFile},
         memory::LargeSlice,
-        simd::Block,
+        simd::{Block, Simd},
     },
 };
-
-const BIAS_ROW: usize = INPUTS;
-const FIRST_OUTPUT_ROW: usize = INPUTS + 1;
-const ROWS: usize = FIRST_OUTPUT_ROW + 2 * OUTPUT_BUCKETS;
 
 pub struct Network {
     /// The file's rows, each padded with zeroes to whole blocks.
     rows: LargeSlice<Block>,
     blocks_per_row: usize,
     output_biases: [i32; OUTPUT_BUCKETS],
+    king_buckets: KingBuckets,
+    learnt: Option<u64>,
     title: String,
     width: Width,
+}
+
+/// The input weights that one side sees while its king stays in one bucket and on one wing.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct InputSet {
+    perspective: Perspective,
+    king_bucket: u8,
+}
+
+impl InputSet {
+    #[inline(always)]
+    pub fn new(buckets: &KingBuckets, side: Color, king: Square) -> Self {
+        let perspective = Perspective::new(side, king);
+        Self { perspective, king_bucket: buckets.of(perspective.square(king)) as u8 }
+    }
+
+    #[inline(always)]
+    pub fn row(self, piece: Piece, square: Square) -> usize {
+        usize::from(self.king_bucket) * PLACEMENTS + self.perspective.feature(piece, square)
+    }
+
+    /// Numbers one side's sets, of which there are two for each bucket.
+    #[inline(always)]
+    pub fn number(self) -> usize {
+        2 * usize::from(self.king_bucket) + usize::from(self.perspective.is_mirrored())
+    }
 }
 
 impl Network {
@@ -43,14 +71,22 @@ impl Network {
 
     pub fn from_file(name: &str, file: &[u8]) -> Result<Arc<Self>, Box<dyn Error + Send + Sync>> {
         let contents = container::open(file, container::Kind::Network)?;
-        let Weights { width, input, output, output_biases } = Weights::read(&contents)?;
+        let Weights { width, king_buckets, learnt, input, output, output_biases } = Weights::read(&contents)?;
         let blocks_per_row = width.get().div_ceil(Block::LEN);
-        let mut rows = LargeSlice::<Block>::zeroed(ROWS * blocks_per_row)?;
+        let mut rows = LargeSlice::<Block>::zeroed((input.len() + output.len()) / width.get() * blocks_per_row)?;
         let file_rows = input.chunks(width.get()).chain(output.chunks(width.get()));
         for (padded, row) in rows.chunks_mut(blocks_per_row).zip(file_rows) {
             bytemuck::cast_slice_mut(padded)[..row.len()].copy_from_slice(row);
         }
-        Ok(Arc::new(Self { rows, blocks_per_row, output_biases, title: contents.title(name), width }))
+        Ok(Arc::new(Self {
+            rows,
+            blocks_per_row,
+            output_biases,
+            king_buckets,
+            learnt,
+            title: contents.title(name),
+            width,
+        }))
     }
 
     pub fn width(&self) -> Width {
@@ -58,27 +94,50 @@ impl Network {
     }
 
     #[inline(always)]
+    pub fn king_buckets(&self) -> &KingBuckets {
+        &self.king_buckets
+    }
+
+    /// The positions that it has learnt from, if its file records them.
+    pub fn learnt(&self) -> Option<u64> {
+        self.learnt
+    }
+
+    #[inline(always)]
     pub(super) fn blocks_per_row(&self) -> usize {
         self.blocks_per_row
     }
 
-    /// The weights of one input feature.
     #[inline(always)]
     pub(super) fn row(&self, index: usize) -> &[Block] {
-        assert!(index < ROWS);
-        let start = index * self.blocks_per_row;
-        // SAFETY: there are `ROWS` rows of this length. The assertion above folds away for a feature; this would not.
-        unsafe { self.rows.get_unchecked(start..start + self.blocks_per_row) }
+        &self.rows[index * self.blocks_per_row..][..self.blocks_per_row]
+    }
+
+    #[inline(always)]
+    fn bias_row(&self) -> usize {
+        PLACEMENTS * self.king_buckets.count()
     }
 
     pub(super) fn biases(&self) -> &[Block] {
-        self.row(BIAS_ROW)
+        self.row(self.bias_row())
     }
 
     /// The output weights for the side to move and for its opponent.
     #[inline(always)]
     pub(super) fn output_rows(&self, bucket: usize) -> [&[Block]; 2] {
-        [self.row(FIRST_OUTPUT_ROW + 2 * bucket), self.row(FIRST_OUTPUT_ROW + 2 * bucket + 1)]
+        [self.row(self.bias_row() + 1 + 2 * bucket), self.row(self.bias_row() + 2 + 2 * bucket)]
+    }
+
+    /// The score from nothing, given the rows that the side to move and its opponent switch on, bias included.
+    #[inline(always)]
+    pub fn evaluate_rows(&self, simd: impl Simd, inputs: [&[u16]; 2], output_bucket: usize) -> Score {
+        let mut hidden = [const { ArrayVec::<Block, { Width::MAX / Block::LEN }>::new_const() }; 2];
+        for (side, sums) in hidden.iter_mut().enumerate() {
+            sums.extend(std::iter::repeat_n(Block([0; _]), self.blocks_per_row));
+            let rows: ArrayVec<_, 48> = inputs[side].iter().map(|&row| self.row(row.into())).collect();
+            kernels::update_in_place(simd, sums, &rows, &[]);
+        }
+        self.score(output_bucket, kernels::output(simd, [&hidden[0], &hidden[1]], self.output_rows(output_bucket)))
     }
 
     /// Turns the weighted sum of squared activations into a score.

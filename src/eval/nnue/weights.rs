@@ -2,15 +2,9 @@
 
 use std::{fmt, str::FromStr};
 
-use super::features::{INPUTS, OUTPUT_BUCKETS};
-use crate::eval::container::{self, ContainerError, Contents, Head, Kind, Shape};
-
-pub const SHAPE: Shape = Shape {
-    head: Head::Evaluation,
-    inputs: INPUTS as u16,
-    king_buckets: 1,
-    width: 256,
-    outputs: OUTPUT_BUCKETS as u16,
+use crate::eval::{
+    architecture::{Head, KingBuckets, MAX_WIDTH, OUTPUT_BUCKETS, Shape, WIDTH_STEP},
+    container::{self, ContainerError, Contents, Kind},
 };
 
 /// The bias and 32 pieces must add up within 16 bits.
@@ -28,11 +22,6 @@ pub enum NetError {
     Container(#[from] ContainerError),
     #[error("the width is {0}, but must be a multiple of {step} from {step} to {max}", max = Width::MAX, step = Width::STEP)]
     Width(String),
-    #[error(
-        "has {} inputs, {} king buckets and {} outputs, but this build needs {}, {} and {}",
-        found.inputs, found.king_buckets, found.outputs, needed.inputs, needed.king_buckets, needed.outputs
-    )]
-    Shape { found: Shape, needed: Shape },
     #[error("holds the wrong number of weights for its shape")]
     WeightCount,
     #[error("holds a weight that is not a finite number")]
@@ -42,9 +31,8 @@ pub enum NetError {
 }
 
 impl Width {
-    pub const STEP: usize = 16;
-    /// Each of the kernels' sixteen 32-bit sums holds 256 products at their largest.
-    pub const MAX: usize = 2048;
+    pub const STEP: usize = WIDTH_STEP;
+    pub const MAX: usize = MAX_WIDTH;
 
     pub fn new(neurons: usize) -> Result<Self, NetError> {
         let is_valid = (Self::STEP..=Self::MAX).contains(&neurons) && neurons.is_multiple_of(Self::STEP);
@@ -55,20 +43,18 @@ impl Width {
         usize::from(self.0)
     }
 
-    /// The width in one of this build's own shapes.
-    pub fn usual(shape: Shape) -> Self {
-        Self(shape.width)
+    pub fn usual(head: Head) -> Self {
+        Self(head.shape().width)
     }
 
     pub fn applied_to(self, shape: Shape) -> Shape {
         Shape { width: self.0, ..shape }
     }
 
-    /// The width of `found`, which may differ from `needed` in nothing else.
-    pub fn of_shape(found: Shape, needed: Shape) -> Result<Self, NetError> {
-        found.head.require(needed.head)?;
-        let fits = Self(found.width).applied_to(needed) == found;
-        if fits { Self::new(found.width.into()) } else { Err(NetError::Shape { found, needed }) }
+    /// The width of a file's net, which must have this head.
+    pub fn of_shape(found: Shape, head: Head) -> Result<Self, NetError> {
+        found.head.require(head)?;
+        Self::new(found.width.into())
     }
 }
 
@@ -89,7 +75,9 @@ impl fmt::Display for Width {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Weights {
     pub width: Width,
-    /// A row of `width` for each input, then the row of biases.
+    pub king_buckets: KingBuckets,
+    pub learnt: Option<u64>,
+    /// A row of `width` for each input of each king bucket, then the row of biases.
     pub input: Vec<i16>,
     /// For each bucket, a row for the side to move and a row for its opponent.
     pub output: Vec<i16>,
@@ -100,7 +88,8 @@ impl Weights {
     pub fn to_file(&self) -> Vec<u8> {
         let shorts = self.input.iter().chain(&self.output).flat_map(|weight| weight.to_le_bytes());
         let payload: Vec<u8> = shorts.chain(self.output_biases.iter().flat_map(|bias| bias.to_le_bytes())).collect();
-        container::seal(Kind::Network, self.width.applied_to(SHAPE), &payload)
+        let shape = Shape { king_buckets: self.king_buckets, ..Head::Evaluation.shape() };
+        container::seal(Kind::Network, self.width.applied_to(shape), self.learnt, &payload)
     }
 
     pub fn from_file(file: &[u8]) -> Result<Self, NetError> {
@@ -108,8 +97,9 @@ impl Weights {
     }
 
     pub fn read(contents: &Contents<'_>) -> Result<Self, NetError> {
-        let width = Width::of_shape(contents.shape, SHAPE)?;
-        let (input_bytes, output_bytes) = (2 * (INPUTS + 1) * width.get(), 2 * OUTPUT_BUCKETS * 2 * width.get());
+        let width = Width::of_shape(contents.shape, Head::Evaluation)?;
+        let (input_bytes, output_bytes) =
+            (2 * (contents.shape.input_rows() + 1) * width.get(), 2 * OUTPUT_BUCKETS * 2 * width.get());
         if contents.payload.len() != input_bytes + output_bytes + 4 * OUTPUT_BUCKETS {
             return Err(NetError::WeightCount);
         }
@@ -117,6 +107,8 @@ impl Weights {
         let (output, biases) = rest.split_at(output_bytes);
         Ok(Self {
             width,
+            king_buckets: contents.shape.king_buckets,
+            learnt: contents.learnt,
             input: read_layer(input, "input", MAX_INPUT_WEIGHT)?,
             output: read_layer(output, "output", MAX_OUTPUT_WEIGHT)?,
             output_biases: std::array::from_fn(|bucket| i32::from_le_bytes(biases.as_chunks().0[bucket])),

@@ -3,9 +3,9 @@
 use crate::{
     chess::{Bitboard, Move, PieceKind, Position, Square, Threats, attacks},
     eval::{
+        Perspective,
+        architecture::{Head, PLACEMENTS},
         compact::Inputs,
-        container::{Head, Shape},
-        nnue::features::{INPUTS as PLACEMENTS, Perspective},
     },
 };
 
@@ -21,13 +21,8 @@ const FIRST_CAPTURE: usize = FIRST_QUIET + 6 * 3 * 3 * 4;
 const FIRST_PROMOTION: usize = FIRST_CAPTURE + 5 * 6 * 4;
 const ROWS: usize = FIRST_PROMOTION + 4 * 2;
 
-pub const SHAPE: Shape = Shape {
-    head: Head::Policy,
-    inputs: INPUTS as u16,
-    king_buckets: 1,
-    width: 128,
-    outputs: (ROWS - FIRST_ORIGIN) as u16,
-};
+const _: () = assert!(Head::Policy.shape().inputs as usize == INPUTS);
+const _: () = assert!(Head::Policy.shape().outputs as usize == ROWS - FIRST_ORIGIN);
 
 /// A position as the side to move sees it. The arrays have a set of squares for each kind of its pieces.
 pub struct PolicyFeatures<'p> {

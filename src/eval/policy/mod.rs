@@ -2,7 +2,7 @@
 
 mod features;
 
-pub use features::{PolicyFeatures, SHAPE};
+pub use features::PolicyFeatures;
 
 use super::compact::{CompactNet, Hidden, UNIT};
 use crate::{

@@ -1,11 +1,11 @@
 //! The evaluation net in floating point: its forward pass, and the gradient of its squared error.
 
-use super::{Loss, Objective, Task, example::Example, objective::sigmoid};
+use super::{Loss, Objective, Rehearsal, Task, example::Example, objective::sigmoid};
 use crate::{
     data::{RawGame, ReadError},
     sys::simd::{Simd, dispatch},
     train::{
-        layout::{FIRST_OUTPUT_ROW, OUTPUT_BIAS_ROW},
+        layout::Layout,
         matrix::{Matrix, through_activation, weigh_squares},
     },
 };
@@ -13,11 +13,17 @@ use crate::{
 /// The examples that go through the first layer together, so that they find each other's rows in the cache.
 const GROUP: usize = 64;
 
-impl Task for Objective {
+#[derive(Clone, Copy)]
+pub struct EvaluationTask {
+    pub objective: Objective,
+    pub layout: Layout,
+}
+
+impl Task for EvaluationTask {
     type Example = Example;
 
     fn for_each_example(self, game: &RawGame<'_>, mut visit: impl FnMut(Example)) -> Result<(), ReadError> {
-        let mut targets = self.targets(game.white_scores(), game.result).into_iter();
+        let mut targets = self.objective.targets(game.white_scores(), game.result).into_iter();
         dispatch!(|simd| simd.enable(
             #[inline(always)]
             || game.replay(
@@ -31,8 +37,18 @@ impl Task for Objective {
         ))
     }
 
+    fn rehearse(
+        self,
+        rehearsal: &Rehearsal,
+        real: &mut [Example],
+        altered: &mut [Example],
+        random: &mut fastrand::Rng,
+    ) {
+        rehearsal.apply(self.objective, real, altered, random);
+    }
+
     fn assess(self, simd: impl Simd, model: &Matrix, examples: &[Example], mut gradient: Option<&mut Matrix>) -> Loss {
-        let (gain, mut hidden) = (self.gain(), Matrix::zeroed(2 * GROUP, model.width()));
+        let (gain, mut hidden) = (self.objective.gain(), Matrix::zeroed(2 * GROUP, model.width()));
         let mut inputs = Vec::with_capacity(2 * GROUP);
         simd.enable(
             #[inline(always)]
@@ -41,16 +57,17 @@ impl Task for Objective {
                 for group in examples.chunks(GROUP) {
                     inputs.clear();
                     for example in group {
-                        inputs.extend(example.inputs());
+                        inputs.extend(example.inputs(&self.layout.king_buckets));
                     }
                     model.activate(&inputs, &mut hidden);
                     for (index, example) in group.iter().enumerate() {
-                        let predicted = sigmoid(gain * output(simd, model, example.bucket(), &hidden, index));
+                        let predicted =
+                            sigmoid(gain * output(simd, self.layout, model, example.bucket(), &hidden, index));
                         let error = predicted - example.target;
                         loss = loss.plus(Loss::of_one(error * error, (example.target - 0.5).powi(2)));
                         if let Some(gradient) = &mut gradient {
                             let slope = 2.0 * gain * error * predicted * (1.0 - predicted);
-                            backward(simd, model, example.bucket(), &mut hidden, index, slope, gradient);
+                            backward(simd, self.layout, model, example.bucket(), &mut hidden, index, slope, gradient);
                         }
                     }
                     if let Some(gradient) = &mut gradient {
@@ -65,17 +82,19 @@ impl Task for Objective {
 
 /// The net's output for example `index` of the group whose activations are in `hidden`, two rows for each.
 #[inline(always)]
-pub fn output(simd: impl Simd, model: &Matrix, bucket: usize, hidden: &Matrix, index: usize) -> f32 {
+pub fn output(simd: impl Simd, layout: Layout, model: &Matrix, bucket: usize, hidden: &Matrix, index: usize) -> f32 {
     let width = model.width().get();
     let activations = &hidden.values()[2 * index * width..][..2 * width];
-    weigh_squares(simd, activations, &model.values()[(FIRST_OUTPUT_ROW + 2 * bucket) * width..])
-        + model.row(OUTPUT_BIAS_ROW)[bucket]
+    weigh_squares(simd, activations, &model.values()[layout.output_row(bucket) * width..])
+        + model.row(layout.output_bias_row())[bucket]
 }
 
 /// `slope` is the loss's derivative by that output. The example's activations become the gradient of their sums.
 #[inline(always)]
+#[expect(clippy::too_many_arguments, reason = "the pass has no other state to group them in")]
 fn backward(
     simd: impl Simd,
+    layout: Layout,
     model: &Matrix,
     bucket: usize,
     hidden: &mut Matrix,
@@ -83,9 +102,9 @@ fn backward(
     slope: f32,
     gradient: &mut Matrix,
 ) {
-    gradient.row_mut(OUTPUT_BIAS_ROW)[bucket] += slope;
+    gradient.row_mut(layout.output_bias_row())[bucket] += slope;
     for view in 0..2 {
-        let row = FIRST_OUTPUT_ROW + 2 * bucket + view;
+        let row = layout.output_row(bucket) + view;
         let neurons = hidden.row_mut(2 * index + view).iter_mut().zip(model.row(row)).zip(gradient.row_mut(row));
         for ((activation, weight), weight_gradient) in neurons {
             *weight_gradient = simd.mul_add(slope * *activation, *activation, *weight_gradient);

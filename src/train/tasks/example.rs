@@ -5,8 +5,9 @@ use bytemuck::Zeroable;
 use crate::{
     chess::{Bitboard, Color, Piece, PieceKind, Position, Square},
     eval::{
+        architecture::{KingBuckets, PLACEMENTS, output_bucket},
         compact::Inputs,
-        nnue::features::{self, Perspective},
+        nnue::InputSet,
     },
 };
 
@@ -41,23 +42,33 @@ impl Example {
         }
     }
 
+    /// With a random piece gone, unless the dice hit a king.
+    pub fn without_a_piece(self, random: &mut fastrand::Rng) -> Self {
+        let index = random.u32(..self.occupied.count_ones());
+        let square = Bitboard(self.occupied).into_iter().nth(index as usize);
+        let Some(square) = square.filter(|&square| !self.kings.contains(&(square as u8))) else { return self };
+        let (codes, below) = (u128::from(self.pieces[0]) | u128::from(self.pieces[1]) << 64, (1 << (4 * index)) - 1);
+        let codes = codes & below | codes >> 4 & !below;
+        Self { occupied: (Bitboard(self.occupied) ^ square).0, pieces: [codes as u64, (codes >> 64) as u64], ..self }
+    }
+
     #[inline(always)]
     pub fn bucket(&self) -> usize {
-        features::output_bucket(self.occupied.count_ones() as usize)
+        output_bucket(self.occupied.count_ones() as usize)
     }
 
     /// For the side to move and for its opponent.
     #[inline(always)]
-    pub fn inputs(&self) -> [Inputs; 2] {
+    pub fn inputs(&self, buckets: &KingBuckets) -> [Inputs; 2] {
         let us = Color::BOTH[usize::from(self.side_to_move & 1)];
-        let perspectives = [us, !us].map(|side| Perspective::new(side, Square::from_index(self.kings[side])));
+        let sets = [us, !us].map(|side| InputSet::new(buckets, side, Square::from_index(self.kings[side])));
         // The row after the inputs is the bias, so it fills the place after the last piece.
-        let mut rows = [[features::INPUTS as u16; _]; 2];
+        let mut rows = [[(PLACEMENTS * buckets.count()) as u16; _]; 2];
         for (index, square) in Bitboard(self.occupied).into_iter().enumerate() {
             let code = (self.pieces[index / 16 % 2] >> (index % 16 * 4) & 15) as usize;
             let piece = Piece::new(Color::BOTH[code % 2], PieceKind::ALL[code / 2]);
             for view in 0..2 {
-                rows[view][index] = perspectives[view].feature(piece, square) as u16;
+                rows[view][index] = sets[view].row(piece, square) as u16;
             }
         }
         let mut inputs = rows.map(Inputs::from);

@@ -10,8 +10,9 @@ use crate::{
     data::{PackedPosition, RawGame, ReadError},
     eval::{
         Score,
+        architecture::Head,
         compact::CompactNet,
-        length::{self, Length, OUTPUT_ROW, PLIES_SCALE, SHAPE},
+        length::{self, Length, OUTPUT_ROW, PLIES_SCALE},
         nnue::NetError,
     },
     sys::simd::{Simd, dispatch},
@@ -84,7 +85,7 @@ impl Task for LengthTask {
     }
 
     fn appraise(self, net: &[u8], seen: &[Countdown], held_out: &[Countdown]) -> Result<Option<Appraisal>, NetError> {
-        let (net, table) = (Length(CompactNet::from_file("", net, SHAPE)?), Medians::of(seen));
+        let (net, table) = (Length(CompactNet::from_file("", net, Head::Length)?), Medians::of(seen));
         let mean_error = |guess: &dyn Fn(&Position, Score) -> u32| {
             let countdowns = held_out.iter().filter_map(Countdown::unpack);
             let errors = countdowns.map(|(position, score, plies)| guess(&position, score).abs_diff(plies.into()));

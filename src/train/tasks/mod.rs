@@ -6,13 +6,16 @@ mod example;
 mod length;
 mod objective;
 mod policy;
+mod rehearsal;
 
 use bytemuck::{Pod, Zeroable};
+pub use evaluation::EvaluationTask;
 #[cfg(test)]
 pub use example::Example;
 pub use length::LengthTask;
 pub use objective::Objective;
 pub use policy::PolicyTask;
+pub use rehearsal::{REAL_PER_ALTERED, Rehearsal};
 
 use super::matrix::Matrix;
 use crate::{
@@ -25,6 +28,16 @@ pub trait Task: Copy + Send + Sync {
     type Example: Copy + Zeroable + Send + Sync;
 
     fn for_each_example(self, game: &RawGame<'_>, visit: impl FnMut(Self::Example)) -> Result<(), ReadError>;
+
+    /// Only the evaluation rehearses.
+    fn rehearse(
+        self,
+        _: &Rehearsal,
+        _real: &mut [Self::Example],
+        _altered: &mut [Self::Example],
+        _: &mut fastrand::Rng,
+    ) {
+    }
 
     /// The loss of `examples`. With `gradient`, the gradient of its sum is added there.
     fn assess(self, simd: impl Simd, model: &Matrix, examples: &[Self::Example], gradient: Option<&mut Matrix>)

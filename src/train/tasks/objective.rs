@@ -3,7 +3,7 @@
 use crate::{
     chess::Color,
     data::GameResult,
-    eval::{Score, nnue::CENTIPAWN_SCALE},
+    eval::{Score, architecture::CENTIPAWN_SCALE},
 };
 
 #[inline(always)]

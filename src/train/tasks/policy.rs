@@ -7,9 +7,10 @@ use crate::{
     chess::{MAX_MOVES, Move, Position},
     data::{PackedPosition, RawGame, ReadError},
     eval::{
+        architecture::Head,
         compact::CompactNet,
         nnue::NetError,
-        policy::{Policy, PolicyFeatures, SHAPE},
+        policy::{Policy, PolicyFeatures},
     },
     search::StaticOrder,
     sys::simd::Simd,
@@ -73,7 +74,7 @@ impl Task for PolicyTask {
     }
 
     fn appraise(self, net: &[u8], _seen: &[Choice], held_out: &[Choice]) -> Result<Option<Appraisal>, NetError> {
-        let (policy, order) = (Policy(CompactNet::from_file("", net, SHAPE)?), StaticOrder::new());
+        let (policy, order) = (Policy(CompactNet::from_file("", net, Head::Policy)?), StaticOrder::new());
         let share_right = |guess: &dyn Fn(&Position) -> Option<Move>| {
             let choices = held_out.iter().filter_map(Choice::unpack);
             choices.filter(|(position, played)| guess(position) == Some(*played)).count() as f64 / held_out.len() as f64

@@ -1,9 +1,6 @@
-//! The net's inputs and its choice of output, shared by the engine and the trainer.
+//! Piece placement as one side sees it, on which the inputs of all three nets are built.
 
 use crate::chess::{Color, Piece, Square};
-
-pub const INPUTS: usize = 768;
-pub const OUTPUT_BUCKETS: usize = 8;
 
 /// How one side sees the board: from its own back rank, and mirrored so that its king is on files a to d.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -34,9 +31,4 @@ impl Perspective {
     pub fn square(self, square: Square) -> usize {
         Square::from_index(square as u8 ^ self.square_flip).index()
     }
-}
-
-#[inline(always)]
-pub fn output_bucket(piece_count: usize) -> usize {
-    (piece_count.saturating_sub(2) / 4).min(OUTPUT_BUCKETS - 1)
 }
