@@ -14,6 +14,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod adjudication;
 mod analysis;
 mod arena;
 mod bench;
@@ -26,7 +27,9 @@ pub mod engine;
 mod eval;
 mod evolve;
 mod notation;
+mod player;
 mod plot;
+mod ratings;
 mod remote;
 mod search;
 mod sys;
@@ -47,7 +50,7 @@ pub mod fuzz {
     };
 }
 
-pub use chess::{Color, Game, IllegalMove, Move, Outcome, Position};
+pub use chess::{Color, Game, IllegalMove, Move, Outcome, Piece, PieceKind, Position, Square};
 #[doc(hidden)]
 pub use cli::main;
 pub use notation::{CastlingStyle, FenError, MoveError};

@@ -6,24 +6,11 @@ use std::{
     time::Duration,
 };
 
-use super::{Analyst, Setup};
+use super::{Analyst, EngineSettings};
 use crate::{
-    engine::EngineError,
-    remote::StartError,
+    player::{RunError, fixed_limits},
     sys::{files::FileError, pool},
 };
-
-#[derive(Debug, thiserror::Error)]
-pub enum AnalysisError {
-    #[error(transparent)]
-    Start(#[from] StartError),
-    #[error(transparent)]
-    Engine(#[from] EngineError),
-    #[error(transparent)]
-    File(#[from] FileError),
-    #[error(transparent)]
-    Thread(#[from] pool::SpawnError),
-}
 
 pub enum Event<'a> {
     /// A game or row cannot be used. The message names its line and the cause.
@@ -33,7 +20,7 @@ pub enum Event<'a> {
 }
 
 pub struct Batch<'a> {
-    setup: &'a Setup,
+    settings: &'a EngineSettings,
     threads: usize,
     /// For error messages.
     pub(super) path: &'a Path,
@@ -52,16 +39,16 @@ pub struct Batch<'a> {
 impl<'a> Batch<'a> {
     /// Starts the engine once, so that a bad command or option fails before any work.
     pub fn new(
-        setup: &'a Setup,
+        settings: &'a EngineSettings,
         threads: usize,
         path: &'a Path,
         is_stopped: &'a (dyn Fn() -> bool + Sync),
         watch: &'a dyn Fn(Event<'_>),
-    ) -> Result<Self, AnalysisError> {
-        let engine_name = Analyst::start(setup, is_stopped)?.name().to_owned();
+    ) -> Result<Self, RunError> {
+        let engine_name = Analyst::start(settings, is_stopped)?.player.name().to_owned();
         let (broken, searches, search_time, was_stopped, read_error) = Default::default();
         Ok(Self {
-            setup,
+            settings,
             threads,
             path,
             is_stopped,
@@ -76,19 +63,19 @@ impl<'a> Batch<'a> {
     }
 
     pub fn describe_engine(&self) -> String {
-        format!("{}, {}", self.engine_name, self.setup.describe_limits())
+        format!("{}, {}", self.engine_name, fixed_limits(&self.settings.limits).join(" "))
     }
 
     /// Each job comes with the offset in the text that it reaches. `receive` returns why the job was broken, if it was.
     pub(super) fn run<Job, Done: Send>(
         &mut self,
         jobs: impl Iterator<Item = Result<(Job, u64), FileError>> + Send,
-        work: impl Fn(&mut Analyst<'_>, Job) -> Result<Done, AnalysisError> + Sync,
+        work: impl Fn(&mut Analyst<'_>, Job) -> Result<Done, RunError> + Sync,
         mut receive: impl FnMut(Done) -> Result<Option<String>, FileError>,
-    ) -> Result<(), AnalysisError> {
-        let (setup, is_stopped, work, mut read_error) = (self.setup, self.is_stopped, &work, None);
+    ) -> Result<(), RunError> {
+        let (settings, is_stopped, work, mut read_error) = (self.settings, self.is_stopped, &work, None);
         let new_worker = || {
-            let mut analyst = Analyst::start(setup, is_stopped)?;
+            let mut analyst = Analyst::start(settings, is_stopped)?;
             Ok(move |(job, offset)| Ok((work(&mut analyst, job)?, offset, std::mem::take(&mut analyst.effort))))
         };
         let jobs = jobs.map_while(|job| job.map_err(|error| read_error = Some(error)).ok()).fuse();
@@ -96,7 +83,7 @@ impl<'a> Batch<'a> {
             // A search that was cut short must not count.
             self.was_stopped = is_stopped();
             if self.was_stopped {
-                return Ok::<_, AnalysisError>(Break(()));
+                return Ok::<_, RunError>(Break(()));
             }
             (self.searches, self.search_time) = (self.searches + searches, self.search_time + time);
             if let Some(message) = receive(done)? {

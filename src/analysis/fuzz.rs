@@ -1,19 +1,19 @@
 //! Any bytes as games, puzzles and tests.
 
-use super::{Annotated, Opinion, games::without_notes, puzzle_file::PuzzleParser, rows::Splitter, suite_file};
+use super::{Annotated, PvLine, games::without_notes, puzzle_file::PuzzleParser, rows::Splitter, suite_file};
 use crate::{engine::Score, notation::pgn::PgnReader};
 
 /// The pieces must add up to the input, and notes must neither change a game nor leave a trace when they are removed.
 pub fn pgn(bytes: &[u8]) {
     let (mut reader, mut joined) = (PgnReader::new(std::io::BufReader::with_capacity(7, bytes)), Vec::<u8>::new());
-    while let Some(piece) = reader.next_piece().unwrap() {
+    while let Some(piece) = reader.next_chunk().unwrap() {
         joined.extend(&piece.text);
         let Some(Ok((game, line))) = (!piece.is_stray_text()).then(|| without_notes(piece)) else { continue };
         let (mut position, moves) = (line.start.clone(), line.plies.iter().map(|ply| ply.mv).collect::<Vec<_>>());
         let mut opinions = Vec::new();
         for mv in moves.iter().copied().chain([None]) {
             let score = Score(i32::from(position.key().0 as u8));
-            opinions.push(Opinion { score, depth: 1, moves: position.legal_moves().into_iter().take(1).collect() });
+            opinions.push(PvLine { score, depth: 1, moves: position.legal_moves().into_iter().take(1).collect() });
             position = mv.map_or_else(|| position.clone(), |mv| position.after(mv));
             if mv.is_none() && !position.in_check() {
                 position.pass_turn();
@@ -21,7 +21,7 @@ pub fn pgn(bytes: &[u8]) {
         }
         let (bare, has_marks) = (game.text.clone(), String::from_utf8_lossy(&game.text).contains("aquita"));
         let text = Annotated::new(game, line, &opinions).text("fuzz");
-        let (again, line) = without_notes(PgnReader::new(&text[..]).next_piece().unwrap().unwrap()).unwrap();
+        let (again, line) = without_notes(PgnReader::new(&text[..]).next_chunk().unwrap().unwrap()).unwrap();
         assert!(line.plies.iter().map(|ply| ply.mv).eq(moves), "{}", text.escape_ascii());
         assert!(has_marks || again.text == bare, "{}", text.escape_ascii());
     }

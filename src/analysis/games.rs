@@ -3,14 +3,15 @@
 use std::{io::BufRead, iter};
 
 use super::{
-    AnalysisError, Analyst, Batch, History, Opinion,
+    Analyst, Batch,
     judgement::{Summary, Verdict},
     notes,
 };
 use crate::{
-    chess::Color,
+    chess::{Color, Game},
     engine::Score,
     notation::pgn::{GameError, MainLine, PgnGame, PgnReader},
+    player::{PvLine, RunError},
     remote::Fault,
     sys::files::{FileError, InFile},
 };
@@ -38,12 +39,12 @@ enum Step<T> {
 
 impl Annotated {
     /// `opinions` has one more than the line has plies.
-    pub(super) fn new(game: PgnGame, line: MainLine, opinions: &[Opinion]) -> Self {
-        let mut history = History::new(line.start.clone());
+    pub(super) fn new(game: PgnGame, line: MainLine, opinions: &[PvLine]) -> Self {
+        let mut history = Game::new(line.start.clone());
         let verdicts = line.plies.iter().zip(opinions.windows(2)).map(|(ply, pair)| {
             let before = history.position().clone();
-            history.play(ply.mv);
-            let is_drawn = history.game().outcome().is_some()
+            history.play_or_pass(ply.mv);
+            let is_drawn = history.outcome().is_some()
                 && ply.tokens.end == game.tokens.len()
                 && !history.position().is_checkmate();
             Verdict::new(before, ply.mv, pair[0].clone(), if is_drawn { Score::DRAW } else { pair[1].score })
@@ -68,7 +69,7 @@ impl Annotated {
 /// The game as it was before any earlier analysis.
 pub(super) fn without_notes(game: PgnGame) -> Result<(PgnGame, MainLine), GameError> {
     let (line, text) = (game.main_line()?, notes::remove(&game));
-    let bare = (text != game.text).then(|| PgnReader::new(&text[..]).next_piece().ok().flatten()).flatten();
+    let bare = (text != game.text).then(|| PgnReader::new(&text[..]).next_chunk().ok().flatten()).flatten();
     let whole = bare.filter(|bare| bare.text == text).and_then(|bare| Some((bare.main_line().ok()?, bare)));
     let Some((line, mut bare)) = whole else { return Ok((game, line)) };
     bare.line = game.line;
@@ -76,15 +77,15 @@ pub(super) fn without_notes(game: PgnGame) -> Result<(PgnGame, MainLine), GameEr
 }
 
 /// The steps of a piece that ends at the offset `end`.
-fn steps(piece: PgnGame, end: u64) -> impl Iterator<Item = (Step<History>, u64)> + Send {
+fn steps(piece: PgnGame, end: u64) -> impl Iterator<Item = (Step<Game>, u64)> + Send {
     let (length, original) = (piece.text.len() as u64, piece.text.clone());
     let game = (!piece.is_stray_text()).then(|| without_notes(piece));
     let line = game.iter().flatten().map(|(_, line)| line).find(|line| !line.plies.is_empty());
     let moves: Vec<_> = line.iter().flat_map(|line| &line.plies).map(|ply| ply.mv).collect();
     let (count, mut moves) = (moves.len() as u64 + 1, moves.into_iter());
-    let positions = iter::successors(line.map(|line| History::new(line.start.clone())), move |history| {
+    let positions = iter::successors(line.map(|line| Game::new(line.start.clone())), move |history| {
         let mut next = history.clone();
-        next.play(moves.next()?);
+        next.play_or_pass(moves.next()?);
         Some(next)
     });
     let positions =
@@ -97,9 +98,9 @@ pub fn annotate(
     batch: &mut Batch<'_>,
     source: impl BufRead + Send,
     mut receive: impl FnMut(&[u8], Option<&Annotated>) -> Result<(), FileError>,
-) -> Result<(), AnalysisError> {
+) -> Result<(), RunError> {
     let (mut reader, path, engine) = (PgnReader::new(source), batch.path, batch.describe_engine());
-    let pieces = iter::from_fn(|| reader.next_piece().in_file(path).transpose().map(|piece| (piece, reader.offset())));
+    let pieces = iter::from_fn(|| reader.next_chunk().in_file(path).transpose().map(|piece| (piece, reader.offset())));
     let jobs = pieces.flat_map(|(piece, end)| {
         let (steps, error) = piece.map_or_else(|error| (None, Some(error)), |piece| (Some(steps(piece, end)), None));
         steps.into_iter().flatten().map(Ok).chain(error.map(Err))
@@ -108,7 +109,7 @@ pub fn annotate(
         Step::Position(history) => analyst.reset().map(|()| Step::Position(analyst.best_line(&history))),
         Step::End(piece) => Ok(Step::End(piece)),
     };
-    let mut opinions: Vec<Result<Opinion, Fault>> = Vec::new();
+    let mut opinions: Vec<Result<PvLine, Fault>> = Vec::new();
     batch.run(jobs, work, |step| {
         let Piece { original, game } = match step {
             Step::End(piece) => *piece,

@@ -2,10 +2,10 @@
 
 use std::fmt;
 
-use super::Opinion;
 use crate::{
     chess::{Color, Move, Position},
     engine::Score,
+    player::PvLine,
 };
 
 const MAX_CENTIPAWNS: i32 = 1000;
@@ -59,14 +59,14 @@ pub struct Verdict {
     /// `None` for a null move.
     pub played: Option<Move>,
     /// What the engine would have played.
-    pub best: Opinion,
+    pub best: PvLine,
     /// After the move, for the side that then has the turn.
     pub score: Score,
     pub slip: Option<Slip>,
 }
 
 impl Verdict {
-    pub fn new(before: Position, played: Option<Move>, best: Opinion, score: Score) -> Self {
+    pub fn new(before: Position, played: Option<Move>, best: PvLine, score: Score) -> Self {
         let mut verdict = Self { before, played, best, score, slip: None };
         verdict.slip = played.and_then(|_| Slip::between(verdict.best.score, verdict.kept()));
         verdict

@@ -5,7 +5,6 @@ mod batch;
 #[cfg(fuzzing)]
 pub mod fuzz;
 mod games;
-mod history;
 mod judgement;
 mod notes;
 mod page;
@@ -18,10 +17,9 @@ mod tally;
 #[cfg(test)]
 mod tests;
 
-pub use analyst::{Analyst, Opinion, Setup};
-pub use batch::{AnalysisError, Batch, Event};
+pub use analyst::{Analyst, EngineSettings};
+pub use batch::{Batch, Event};
 pub use games::{Annotated, annotate};
-pub use history::History;
 pub use judgement::chances;
 pub use page::Page;
 pub use puzzle_file::{Filter, Puzzle, read_puzzles};

@@ -5,13 +5,15 @@ use std::{fmt, io::BufRead};
 use serde::Serialize;
 
 use super::{
-    AnalysisError, Analyst, Batch, History,
+    Analyst, Batch,
     puzzle_file::{Filter, Puzzle, Row, read_rows},
     rows::Splitter,
     tally::{Groups, Tally},
 };
 use crate::{
+    chess::Game,
     notation::lines::{Line, LongLine},
+    player::RunError,
     remote::Fault,
     sys::files::{FileError, InFile},
 };
@@ -28,14 +30,14 @@ pub struct PuzzleReport {
 
 /// Every move must be the solution's, except that any mate will do.
 fn solves(analyst: &mut Analyst<'_>, puzzle: &Puzzle) -> Result<bool, Fault> {
-    let mut history = History::new(puzzle.start.clone());
+    let mut game = Game::new(puzzle.start.clone());
     for &[opponents, solution] in puzzle.moves.as_chunks().0 {
-        history.play(Some(opponents));
-        let chosen = analyst.best_line(&history)?.moves.first().copied();
+        game.play_or_pass(Some(opponents));
+        let chosen = analyst.best_line(&game)?.moves.first().copied();
         if chosen != Some(solution) {
-            return Ok(chosen.is_some_and(|mv| history.position().after(mv).is_checkmate()));
+            return Ok(chosen.is_some_and(|mv| game.position().after(mv).is_checkmate()));
         }
-        history.play(chosen);
+        game.play_or_pass(chosen);
     }
     Ok(true)
 }
@@ -46,7 +48,7 @@ pub fn solve_puzzles(
     source: impl BufRead + Send,
     filter: &Filter,
     mut keep: impl FnMut(&[u8]) -> Result<(), FileError>,
-) -> Result<PuzzleReport, AnalysisError> {
+) -> Result<PuzzleReport, RunError> {
     let (path, jobs) = (batch.path, read_rows(source, batch.path, filter));
     let work = |analyst: &mut Analyst<'_>, job: Result<(Row, Line), LongLine>| {
         let outcome = match &job {

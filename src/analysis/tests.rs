@@ -1,7 +1,7 @@
 use proptest::prelude::*;
 
 use super::{
-    Annotated, Opinion,
+    Annotated,
     games::without_notes,
     judgement::{Slip, Summary, Verdict},
     puzzle_file::{PuzzleParser, Row},
@@ -12,12 +12,13 @@ use crate::{
     chess::{Color, Move, Position},
     engine::Score,
     notation::pgn::{PgnGame, PgnReader},
+    player::PvLine,
 };
 
 fn pieces(text: &[u8]) -> Vec<PgnGame> {
     // A tiny buffer puts its ends everywhere.
     let mut reader = PgnReader::new(std::io::BufReader::with_capacity(3, text));
-    std::iter::from_fn(|| reader.next_piece().unwrap()).collect()
+    std::iter::from_fn(|| reader.next_chunk().unwrap()).collect()
 }
 
 /// Annotates with made-up scores, by which most moves are slips.
@@ -31,7 +32,7 @@ fn annotated(text: &[u8]) -> Vec<u8> {
             *position = position.after_move_or_pass(ply.mv);
             Some(position.clone())
         });
-        let opinions = [line.start.clone()].into_iter().chain(positions).map(|position| Opinion {
+        let opinions = [line.start.clone()].into_iter().chain(positions).map(|position| PvLine {
             score: Score(i32::from(position.key().0 as u8) - 30),
             depth: 1,
             moves: position.legal_moves().into_iter().take(1).collect(),
@@ -111,7 +112,7 @@ fn a_move_that_the_user_has_judged_gets_no_second_glyph() {
 
 fn verdict(before: Score, after: Score) -> Verdict {
     let (position, moves) = (Position::default(), Position::default().legal_moves());
-    Verdict::new(position, Some(moves[0]), Opinion { score: before, depth: 1, moves: vec![moves[1]] }, -after)
+    Verdict::new(position, Some(moves[0]), PvLine { score: before, depth: 1, moves: vec![moves[1]] }, -after)
 }
 
 #[test]

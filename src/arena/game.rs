@@ -1,38 +1,42 @@
 //! Refereeing one game.
 
-use std::fmt::Write;
+use std::time::Duration;
 
-use super::{
-    Match,
-    pace::GameClock,
-    player::{Player, Reply, Turn},
-};
+use super::{Match, MoveLimits};
 use crate::{
-    chess::{Color, Game, Move, Outcome},
-    data::GameResult,
+    chess::{Color, Game, GameClock, GameResult, Move, Outcome},
+    engine::{Clock, Limits, Score},
     notation::book::Opening,
+    player::{Player, Question},
     remote::Fault,
 };
+
+/// After its flag has fallen, an engine gets this long to show that it was only slow.
+const GRACE: Duration = Duration::from_secs(1);
 
 #[derive(Clone, Debug)]
 pub enum Ending {
     Rules(Outcome),
     Adjudicated(GameResult),
     Forfeit(Color, Fault),
+    FlaggedAgainstBareKing(Color),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Reply {
+    pub mv: Move,
+    pub score: Option<Score>,
+    pub depth: u32,
+    pub time: Duration,
 }
 
 #[derive(Clone, Debug)]
 pub struct PlayedGame {
-    /// Games 0 and 1 are the first pair. The first contestant has White in the even ones.
+    /// Games 0 and 1 are the first pair.
     pub index: u64,
     pub opening: Opening,
     pub replies: Vec<Reply>,
     pub ending: Ending,
-}
-
-/// Which contestant plays `side` in a game.
-pub fn contestant_of(index: u64, side: Color) -> usize {
-    (index % 2) as usize ^ side as usize
 }
 
 impl PlayedGame {
@@ -41,83 +45,86 @@ impl PlayedGame {
             Ending::Rules(outcome) => outcome.into(),
             Ending::Adjudicated(result) => result,
             Ending::Forfeit(loser, _) => GameResult::won_by(!loser),
+            Ending::FlaggedAgainstBareKing(_) => GameResult::Draw,
         }
     }
 
-    /// The contestant that forfeited, and why.
-    pub fn forfeit(&self) -> Option<(usize, &Fault)> {
+    pub fn forfeited_by(&self) -> Option<Color> {
+        self.fault().map(|(side, _)| side).filter(|_| self.result() != GameResult::Draw)
+    }
+
+    /// The side whose engine failed, and how.
+    pub fn fault(&self) -> Option<(Color, &Fault)> {
         match &self.ending {
-            Ending::Forfeit(loser, fault) => Some((contestant_of(self.index, *loser), fault)),
-            _ => None,
+            Ending::Forfeit(side, fault) => Some((*side, fault)),
+            Ending::FlaggedAgainstBareKing(side) => Some((*side, &Fault::Flagged)),
+            Ending::Rules(_) | Ending::Adjudicated(_) => None,
         }
     }
 }
 
-/// The game with its moves as the engines are told them.
-struct Board<'a> {
-    rules: &'a Match,
-    game: Game,
-    moves: String,
-}
-
-impl Board<'_> {
-    fn play(&mut self, mv: Move) -> Result<(), Fault> {
-        let text = mv.to_uci(self.rules.castling_style);
-        let _ = write!(self.moves, " {text}");
-        self.game.play(mv).map_err(|_| Fault::IllegalMove(text))
-    }
-}
-
-/// `players` are in the order of the contestants.
-pub fn play(rules: &Match, index: u64, mut players: [&mut Player; 2]) -> PlayedGame {
-    let opening = rules.opening(index).clone();
-    players.swap(0, contestant_of(index, Color::White));
-    let mut replies = Vec::new();
-    let ending = referee(rules, index, &opening, players, &mut replies)
-        .unwrap_or_else(|(side, fault)| Ending::Forfeit(side, fault));
+/// `players` are White and Black.
+pub fn play(rules: &Match, index: u64, opening: Opening, players: &mut [Player; 2]) -> PlayedGame {
+    let (limits, mut replies) = (rules.seats(index).map(|seat| rules.contestants[seat].limits), Vec::new());
+    let ending = referee(rules, &opening, players, limits, &mut replies);
     PlayedGame { index, opening, replies, ending }
 }
 
 fn referee(
     rules: &Match,
-    index: u64,
     opening: &Opening,
-    mut players: [&mut Player; 2],
+    players: &mut [Player; 2],
+    limits: [MoveLimits; 2],
     replies: &mut Vec<Reply>,
-) -> Result<Ending, (Color, Fault)> {
-    let mut board = Board { rules, game: Game::new(opening.start.clone()), moves: String::new() };
-    for &mv in &opening.moves {
-        board.play(mv).map_err(|fault| (board.game.position().side_to_move(), fault))?;
-    }
+) -> Ending {
+    let mut game = Game::new(opening.start.clone());
+    opening.moves.iter().for_each(|&mv| game.play_or_pass(Some(mv)));
     for side in Color::BOTH {
-        players[side].new_game().map_err(|fault| (side, fault))?;
+        if let Err(fault) = players[side].new_game() {
+            return Ending::Forfeit(side, fault);
+        }
     }
-    let paces = Color::BOTH.map(|side| rules.contestants[contestant_of(index, side)].pace);
-    let mut clocks = paces.map(|pace| pace.time.map(GameClock::new));
-    let mut white_scores = Vec::new();
+    let (mut clocks, mut white_scores) = (limits.map(|limits| limits.time.map(GameClock::new)), Vec::new());
     loop {
-        if let Some(outcome) = board.game.outcome() {
-            return Ok(Ending::Rules(outcome));
+        let (position, side) = (game.position(), game.position().side_to_move());
+        if let Some(outcome) = game.outcome() {
+            return Ending::Rules(outcome);
         }
-        let by_scores = || rules.adjudication.verdict(&white_scores, board.game.position().fullmove_number());
-        if let Some(result) = GameResult::by_tables(&rules.tables, board.game.position()).or_else(by_scores) {
-            return Ok(Ending::Adjudicated(result));
+        if let Some(result) = rules.tables.result(position).or(rules.adjudication.verdict(&white_scores, position)) {
+            return Ending::Adjudicated(result);
         }
-        let side = board.game.position().side_to_move();
-        let turn = Turn {
-            start: &opening.start,
-            moves: &board.moves,
-            game: &board.game,
-            pace: paces[side],
-            clocks,
-            timeout: rules.timeout,
+        let can_flag_for_a_draw = clocks[side].is_some() && GameResult::on_time(side, position) == GameResult::Draw;
+        let reply = match ask(rules, &mut players[side], &game, limits[side], &mut clocks) {
+            Ok(reply) => reply,
+            Err(Fault::Flagged | Fault::Hung) if can_flag_for_a_draw => return Ending::FlaggedAgainstBareKing(side),
+            Err(fault) => return Ending::Forfeit(side, fault),
         };
-        let reply = players[side].reply(&turn).map_err(|fault| (side, fault))?;
-        if clocks[side].as_mut().is_some_and(|clock| !clock.charge(reply.time, rules.time_margin)) {
-            return Err((side, Fault::Flagged));
-        }
-        board.play(reply.mv).map_err(|fault| (side, fault))?;
+        game.play_or_pass(Some(reply.mv));
         white_scores.push(reply.score.map(|score| score.flipped_for(side)));
         replies.push(reply);
     }
+}
+
+/// Gets a legal move, and charges its time.
+fn ask(
+    rules: &Match,
+    player: &mut Player,
+    game: &Game,
+    MoveLimits { nodes, depth, move_time, .. }: MoveLimits,
+    clocks: &mut [Option<GameClock>; 2],
+) -> Result<Reply, Fault> {
+    let side = game.position().side_to_move();
+    let answer = player.answer(&Question {
+        game,
+        limits: &Limits { nodes, depth, move_time, clock: clocks[side].map(Clock::of_game), ..Limits::default() },
+        opponents_clock: clocks[!side].map(Clock::of_game),
+        castling_style: rules.castling_style,
+        patience: clocks[side].map_or(move_time.unwrap_or_default() + rules.timeout, |clock| clock.remaining + GRACE),
+        is_stopped: &|| false,
+    })?;
+    if clocks[side].as_mut().is_some_and(|clock| !clock.charge(answer.time, rules.time_margin)) {
+        return Err(Fault::Flagged);
+    }
+    let (score, depth) = answer.lines.first().map(|line| (line.score, line.depth)).unzip();
+    Ok(Reply { mv: answer.best, score, depth: depth.unwrap_or(0), time: answer.time })
 }

@@ -2,27 +2,24 @@
 //!
 //! Each game carries the match's id and its own number. Games of other matches in the same file are left alone.
 
-use std::{fmt::Write, io::BufRead, path::Path};
+use std::{io::BufRead, path::Path};
 
 use super::{
-    Match, PlayedGame, Source, Standings,
-    game::{Ending, contestant_of},
-    player::Reply,
+    Crosstable, Match,
+    game::{Ending, PlayedGame, Reply},
+    match_id,
 };
 use crate::{
-    chess::Color,
-    data::GameResult,
+    chess::{Color, GameResult},
     notation::pgn::{self, PgnGame, PgnReader, PgnWriter},
     remote::Fault,
     sys::{
         append::AppendFile,
-        files::{self, FileError, InFile},
+        files::{FileError, InFile},
     },
 };
 
 const EVENT: &str = "Vaquita match";
-/// Larger files that an engine's options name, such as books, are known by their name alone.
-const MAX_HASHED_BYTES: u64 = 256 << 20;
 
 pub struct Journal {
     file: AppendFile,
@@ -31,31 +28,30 @@ pub struct Journal {
 }
 
 impl Journal {
-    /// Locks the file, and returns the standings after the games of this match that it already holds.
-    pub fn open(path: &Path, rules: &Match) -> Result<(Self, Standings), FileError> {
-        let mut journal =
-            Self { file: AppendFile::open(path)?, id: format!("{:08x}", fingerprint(rules)), has_other_matches: false };
-        let mut standings = Standings::default();
+    /// Locks the file, and returns the table after the games of this match that it already holds.
+    pub fn open(path: &Path, rules: &Match) -> Result<(Self, Crosstable), FileError> {
+        let mut journal = Self { file: AppendFile::open(path)?, id: match_id::of(rules), has_other_matches: false };
+        let mut table = Crosstable::new(rules);
         let mut reader = PgnReader::new(journal.file.read_from(0)?);
         let mut whole_games_end = 0;
         while let Some(game) = reader.next_game().in_file(path)? {
             journal.has_other_matches |= game.tag("MatchId").is_some_and(|id| id != journal.id);
             if game.terminator.is_some() {
                 whole_games_end = reader.offset();
-                journal.count(&game, rules.games, &mut standings);
+                journal.count(&game, rules.games, &mut table);
             }
         }
         journal.mend_end(path, whole_games_end)?;
-        Ok((journal, standings))
+        Ok((journal, table))
     }
 
-    fn count(&self, game: &PgnGame, games: u64, standings: &mut Standings) -> Option<()> {
+    fn count(&self, game: &PgnGame, games: u64, table: &mut Crosstable) -> Option<()> {
         game.tag("MatchId").filter(|id| *id == self.id)?;
         let index = game.tag("Round")?.parse::<u64>().ok()?.checked_sub(1).filter(|&index| index < games)?;
         let result = GameResult::from_pgn(game.result())?;
         let loser = if result == GameResult::WhiteWon { Color::Black } else { Color::White };
         let is_forfeit = !["normal", "adjudication"].contains(&game.tag("Termination")?.as_ref());
-        standings.add(index, result, is_forfeit.then(|| contestant_of(index, loser)));
+        table.add(index, result, Some(loser).filter(|_| is_forfeit && result != GameResult::Draw));
         Some(())
     }
 
@@ -82,7 +78,7 @@ impl Journal {
     }
 
     pub fn add(&mut self, rules: &Match, game: &PlayedGame) -> Result<(), FileError> {
-        let [white, black] = Color::BOTH.map(|side| &rules.contestants[contestant_of(game.index, side)]);
+        let [white, black] = rules.seats(game.index).map(|seat| &rules.contestants[seat]);
         let (round, result, date) = ((game.index + 1).to_string(), game.result().to_pgn(), pgn::today());
         let tags = [
             ("Event", EVENT),
@@ -94,7 +90,7 @@ impl Journal {
         ];
         let mut writer = PgnWriter::new(&game.opening.start, &tags);
         writer.tag("MatchId", &self.id);
-        writer.tag("TimeControl", white.pace.time.map_or("-".to_owned(), |time| time.to_string()));
+        writer.tag("TimeControl", white.limits.time.map_or("-".to_owned(), |time| time.to_string()));
         let (termination, reason) = describe(&game.ending);
         writer.tag("Termination", termination);
         game.opening.moves.iter().for_each(|&mv| writer.play(mv, "book"));
@@ -115,6 +111,9 @@ fn describe(ending: &Ending) -> (&'static str, String) {
     match ending {
         Ending::Rules(outcome) => ("normal", outcome.describe()),
         Ending::Adjudicated(_) => ("adjudication", "Adjudicated".to_owned()),
+        Ending::FlaggedAgainstBareKing(side) => {
+            ("time forfeit", format!("{side} is out of time, but a bare king cannot win"))
+        }
         Ending::Forfeit(side, fault) => {
             let termination = match fault {
                 Fault::Crashed | Fault::Hung => "abandoned",
@@ -124,20 +123,4 @@ fn describe(ending: &Ending) -> (&'static str, String) {
             (termination, format!("{side} {fault}"))
         }
     }
-}
-
-/// Covers what decides the games, a rebuilt engine or net included, but not how many are played or how many at once.
-fn fingerprint(rules: &Match) -> u32 {
-    let mut facts = format!("{:?} {} {:?}", rules.adjudication, rules.tables.largest, rules.time_margin);
-    for contestant in &rules.contestants {
-        let _ = write!(facts, " {} {}", contestant.name, contestant.pace);
-        if let Source::Process(spec) = &contestant.source {
-            let contents = spec.files().filter_map(|path| files::read_bounded(&path, MAX_HASHED_BYTES).ok());
-            let _ = write!(facts, " {spec:?} {:?}", contents.map(|bytes| crc32fast::hash(&bytes)).collect::<Vec<_>>());
-        }
-    }
-    let mut hasher = crc32fast::Hasher::new();
-    hasher.update(facts.as_bytes());
-    rules.openings.iter().for_each(|opening| hasher.update(&opening.end().key().0.to_le_bytes()));
-    hasher.finalize()
 }

@@ -1,11 +1,11 @@
-//! Matches between two engines, in pairs of games with the colours swapped.
+//! Matches and tournaments between engines, in pairs of games with the colours swapped.
 
-mod adjudication;
+mod contestant;
 mod game;
 mod journal;
-mod pace;
-mod player;
+mod match_id;
 mod report;
+mod rules;
 mod runner;
 mod sprt;
 pub mod spsa;
@@ -13,12 +13,9 @@ mod standings;
 #[cfg(test)]
 mod tests;
 
-pub use adjudication::{Adjudication, Streak};
-pub use game::PlayedGame;
+pub use contestant::{Contestant, MoveLimits};
 pub use journal::Journal;
-pub use pace::{GameClock, Pace, TimeControl};
-pub use player::{Contestant, Source};
 pub use report::Report;
-pub use runner::{ArenaError, Match};
+pub use rules::{Format, Match};
 pub use sprt::{EloModel, Sprt};
-pub use standings::{Estimate, Standings};
+pub use standings::Crosstable;

@@ -1,14 +1,18 @@
-//! A match's result, in fastchess's layout or as JSON.
+//! The result, as text or JSON: of a match in fastchess's layout, and of a tournament as a rating list.
 
 use std::fmt;
 
 use serde_json::json;
 
-use super::{Estimate, Match, Source, Sprt, Standings};
+use super::{
+    Crosstable, Match, Sprt,
+    standings::{Estimate, Standings},
+};
+use crate::ratings::{RatingList, Results};
 
 pub struct Report<'a> {
     pub rules: &'a Match,
-    pub standings: &'a Standings,
+    pub table: &'a Crosstable,
     pub sprt: Option<Sprt>,
     /// The name of the openings file.
     pub book: &'a str,
@@ -25,7 +29,11 @@ impl fmt::Display for Figure {
 
 impl fmt::Display for Estimate {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(out, "{} +/- {}", Figure(self.value), Figure(self.error))
+        match self.bound.map(Figure) {
+            None => write!(out, "{} +/- {}", Figure(self.value), Figure(self.error)),
+            Some(bound) if self.value > 0.0 => write!(out, "{} (at least {bound})", Figure(self.value)),
+            Some(bound) => write!(out, "{} (at most {bound})", Figure(self.value)),
+        }
     }
 }
 
@@ -33,28 +41,65 @@ fn ratio(part: u64, whole: u64) -> f64 {
     part as f64 / whole as f64
 }
 
-/// One text if both contestants have the same, and otherwise both.
-fn for_both([first, second]: [String; 2]) -> String {
-    if first == second { first } else { format!("{first} - {second}") }
+/// One text if all contestants have the same, and otherwise each one's.
+fn for_all(texts: impl Iterator<Item = String>) -> String {
+    let texts = Vec::from_iter(texts);
+    if texts.iter().all(|text| *text == texts[0]) { texts[0].clone() } else { texts.join(" - ") }
 }
 
 impl Report<'_> {
-    fn option(&self, name: &str, unit: &str) -> String {
-        for_both(self.rules.contestants.each_ref().map(|contestant| {
-            let options = if let Source::Process(spec) = &contestant.source { &spec.options[..] } else { &[] };
-            let option = options.iter().rfind(|(known, _)| known.eq_ignore_ascii_case(name));
-            option.map_or("NULL".to_owned(), |(_, value)| format!("{value}{unit}"))
-        }))
+    fn conditions(&self) -> String {
+        let each = || self.rules.contestants.iter();
+        let [threads, hash] = [(0, "1", "t"), (1, "?", "MB")].map(|(option, unknown, unit)| {
+            for_all(each().map(|it| format!("{}{unit}", it.resources[option].as_deref().unwrap_or(unknown))))
+        });
+        format!("{}, {threads}, {hash}, {}", for_all(each().map(|it| it.limits.to_string())), self.book)
+    }
+
+    fn rating_list(&self) -> RatingList {
+        let mut results = Results::default();
+        for (game, result) in self.table.pairings.iter().flat_map(Standings::each_game) {
+            let names = self.rules.seats(game).map(|seat| self.rules.contestants[seat].name.as_bytes());
+            results.add(names, result, Some(game / 2));
+        }
+        RatingList::fit(&results, None)
+    }
+
+    /// By contestant.
+    fn forfeits(&self) -> Vec<u64> {
+        let mut forfeits = vec![0; self.rules.contestants.len()];
+        for (seats, standings) in self.rules.pairings.iter().zip(&self.table.pairings) {
+            seats.iter().zip(standings.forfeits).for_each(|(&seat, count)| forfeits[seat] += count);
+        }
+        forfeits
     }
 
     pub fn to_json(&self) -> serde_json::Value {
-        let (standings, elo, normalised) = (self.standings, self.standings.elo(), self.standings.normalised_elo());
+        let names =
+            |seats: &[usize]| Vec::from_iter(seats.iter().map(|&seat| self.rules.contestants[seat].name.as_str()));
+        let pairings = self.rules.pairings.iter().zip(&self.table.pairings);
+        let mut pairings =
+            Vec::from_iter(pairings.map(|(seats, standings)| self.pairing_json(&names(seats), standings)));
+        if pairings.len() == 1 {
+            return pairings.remove(0);
+        }
+        json!({
+            "engines": names(&Vec::from_iter(0..self.rules.contestants.len())),
+            "games": self.table.games(),
+            "players": self.rating_list().players,
+            "forfeits": self.forfeits(),
+            "pairings": pairings,
+        })
+    }
+
+    fn pairing_json(&self, names: &[&str], standings: &Standings) -> serde_json::Value {
+        let (elo, normalised) = (standings.elo(), standings.normalised_elo());
         let sprt = self.sprt.map(|sprt| {
             let accepted = sprt.verdict(standings.pairs).map(|hypothesis| format!("H{hypothesis}"));
             json!({ "llr": sprt.log_likelihood_ratio(standings.pairs), "bounds": sprt.bounds(), "elo": sprt.elo, "accepted": accepted })
         });
         json!({
-            "engines": self.rules.contestants.each_ref().map(|contestant| &contestant.name),
+            "engines": names,
             "games": standings.games(),
             "wins": standings.results[2],
             "losses": standings.results[0],
@@ -63,6 +108,7 @@ impl Report<'_> {
             "ptnml": standings.pairs,
             "elo": elo.value,
             "elo_error": elo.error,
+            "elo_bound": elo.bound,
             "nelo": normalised.value,
             "nelo_error": normalised.error,
             "los": standings.likelihood_of_superiority(),
@@ -70,18 +116,11 @@ impl Report<'_> {
             "sprt": sprt,
         })
     }
-}
 
-impl fmt::Display for Report<'_> {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Standings { results: [losses, draws, wins], pairs, double_draws, forfeits, .. } = *self.standings;
-        let (standings, [first, second]) = (self.standings, &self.rules.contestants);
-        let (pace, threads, hash) = (
-            for_both([first, second].map(|it| it.pace.to_string())),
-            self.option("Threads", "t"),
-            self.option("Hash", "MB"),
-        );
-        writeln!(out, "Results of {} vs {} ({pace}, {threads}, {hash}, {}):", first.name, second.name, self.book)?;
+    fn write_match(&self, out: &mut fmt::Formatter<'_>, standings: &Standings) -> fmt::Result {
+        let Standings { results: [losses, draws, wins], pairs, double_draws, .. } = *standings;
+        let [first, second] = [0, 1].map(|seat| &self.rules.contestants[seat].name);
+        writeln!(out, "Results of {first} vs {second} ({}):", self.conditions())?;
         writeln!(out, "Elo: {}, nElo: {}", standings.elo(), standings.normalised_elo())?;
         let superiority = Figure(100.0 * standings.likelihood_of_superiority());
         let level = Figure(100.0 * ratio(pairs[2], pairs.iter().sum()));
@@ -103,7 +142,19 @@ impl fmt::Display for Report<'_> {
                 write!(out, "\nSPRT ([{null:.2}, {alternative:.2}]) completed - H{hypothesis} was accepted")?;
             }
         }
-        for (contestant, count) in [first, second].into_iter().zip(forfeits).filter(|&(_, count)| count > 0) {
+        Ok(())
+    }
+}
+
+impl fmt::Display for Report<'_> {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &self.table.pairings[..] {
+            [standings] => self.write_match(out, standings)?,
+            _ => {
+                write!(out, "Results of {} games ({}):\n{}", self.table.games(), self.conditions(), self.rating_list())?
+            }
+        }
+        for (contestant, count) in self.rules.contestants.iter().zip(self.forfeits()).filter(|&(_, count)| count > 0) {
             write!(out, "\nForfeits by {}: {count}", contestant.name)?;
         }
         Ok(())

@@ -1,134 +1,96 @@
-//! Playing the games of a match, several at once.
+//! Starting the engines, and playing the games, several at once.
 
-use std::{ops::ControlFlow, time::Duration};
+use std::{collections::BTreeMap, ops::ControlFlow};
 
-use super::{Adjudication, Contestant, PlayedGame, Source, Standings, game, player::Player};
+use super::{
+    Crosstable, Match, Sprt,
+    game::{self, PlayedGame},
+};
 use crate::{
-    engine::EngineError,
-    notation::{CastlingStyle, book::Opening},
-    remote::StartError,
-    sys::{files::FileError, pool},
-    tablebase::Probing,
+    notation::CastlingStyle,
+    player::{Player, RunError, Source},
+    sys::pool,
 };
 
-#[derive(Clone)]
-pub struct Match {
-    pub contestants: [Contestant; 2],
-    /// Not empty. Each pair takes the next, and after the last comes the first again.
-    pub openings: Vec<Opening>,
-    pub castling_style: CastlingStyle,
-    /// An even number.
-    pub games: u64,
-    pub concurrency: usize,
-    pub adjudication: Adjudication,
-    /// For adjudication.
-    pub tables: Probing,
-    /// Start fresh processes for each game.
-    pub restart: bool,
-    /// By how much a move may overstep the clock.
-    pub time_margin: Duration,
-    /// How long a move without a clock may take.
-    pub timeout: Duration,
-}
+const BUILT_IN_HASH_MB: usize = 2;
 
-#[derive(Debug, thiserror::Error)]
-pub enum ArenaError {
-    #[error(transparent)]
-    Start(#[from] StartError),
-    #[error(transparent)]
-    Engine(#[from] EngineError),
-    #[error(transparent)]
-    File(#[from] FileError),
-    #[error(transparent)]
-    Thread(#[from] pool::SpawnError),
-}
+/// The engines that one thread keeps running between games, by contestant.
+pub type Seated = BTreeMap<usize, Player>;
 
 impl Match {
-    pub const DEFAULT_TIMEOUT: Duration = Duration::from_secs(60);
-
-    /// One game at a time, without adjudication.
-    pub fn new(contestants: [Contestant; 2], openings: Vec<Opening>, games: u64) -> Self {
-        let needs_chess960 = openings.iter().any(|opening| opening.start.needs_chess960());
-        Self {
-            contestants,
-            openings,
-            castling_style: if needs_chess960 { CastlingStyle::Chess960 } else { CastlingStyle::Standard },
-            games,
-            concurrency: 1,
-            adjudication: Adjudication::default(),
-            tables: Probing::NO_TABLES,
-            restart: false,
-            time_margin: Duration::ZERO,
-            timeout: Self::DEFAULT_TIMEOUT,
+    fn start(&self, contestant: usize) -> Result<Player, RunError> {
+        let mut source = self.contestants[contestant].source.clone();
+        // Asked for by name, the option is an error for an engine that lacks it.
+        if let (Source::Process(spec), CastlingStyle::Chess960) = (&mut source, self.castling_style) {
+            spec.options.push(("UCI_Chess960".into(), "true".into()));
         }
+        Player::start(&source, BUILT_IN_HASH_MB)
     }
 
-    /// The games after which a deterministic engine repeats itself; `None` if a clock makes every game differ.
-    pub fn distinct_games(&self) -> Option<u64> {
-        self.contestants
-            .iter()
-            .all(|contestant| contestant.pace.time.is_none())
-            .then_some(2 * self.openings.len() as u64)
-    }
-
-    pub(super) fn opening(&self, game: u64) -> &Opening {
-        &self.openings[(game / 2 % self.openings.len() as u64) as usize]
-    }
-
-    /// Starts both engines once, so that a bad command or option fails before any game. Unnamed ones get their own name.
-    pub fn check_engines(&mut self) -> Result<(), ArenaError> {
-        for contestant in &mut self.contestants {
-            if let Player::Process(engine) = Player::start(&contestant.source, self.castling_style)?
-                && contestant.name.is_empty()
-            {
-                contestant.name.clone_from(&engine.name);
+    /// Starts each engine once, so that a bad command or option fails before any game. Each gets a name of its own.
+    pub fn check_engines(&mut self) -> Result<(), RunError> {
+        for number in 0..self.contestants.len() {
+            let player = self.start(number)?;
+            let (earlier, [contestant, ..]) = self.contestants.split_at_mut(number) else { continue };
+            let given = if contestant.name.is_empty() { player.name() } else { &contestant.name }.to_owned();
+            let mut names = [given.clone()].into_iter().chain((2..).map(|count| format!("{given} ({count})")));
+            contestant.name = names.find(|name| earlier.iter().all(|other| other.name != *name)).unwrap_or_default();
+            if let (Player::Process(engine, _), Source::Process(spec)) = (&player, &contestant.source) {
+                contestant.resources = ["Threads", "Hash"].map(|option| {
+                    let set = spec.options.iter().rfind(|(name, _)| name.eq_ignore_ascii_case(option));
+                    set.or(engine.declared(option)).map(|(_, value)| value.clone())
+                });
             }
-        }
-        if self.contestants[0].name == self.contestants[1].name {
-            self.contestants[1].name.push_str(" (2)");
         }
         Ok(())
     }
 
-    /// Plays the games that `standings` lacks, until `watch` breaks. The games in progress are finished either way.
+    /// Plays the games that `table` lacks, until `watch` breaks or the SPRT has a verdict.
+    ///
+    /// The games in progress are finished either way. A verdict stands at the game that reached it, so then they do
+    /// not count.
     pub fn play(
         &self,
-        standings: &mut Standings,
-        mut watch: impl FnMut(&PlayedGame, &Standings) -> Result<ControlFlow<()>, ArenaError>,
-    ) -> Result<(), ArenaError> {
-        let before = standings.clone();
-        let new_table = || {
-            let mut players = [None, None];
-            Ok(move |index| self.play_game(index, &mut players, &Default::default()))
+        table: &mut Crosstable,
+        sprt: Option<Sprt>,
+        mut watch: impl FnMut(&PlayedGame, &Crosstable) -> Result<ControlFlow<()>, RunError>,
+    ) -> Result<(), RunError> {
+        let before = table.clone();
+        let missing = (0..self.games).take_while(|_| !before.is_decided(sprt)).filter(|&index| !before.has_game(index));
+        let new_board = || {
+            let mut seated = Seated::new();
+            Ok(move |index| self.play_game(index, &mut seated, &[]))
         };
-        pool::run(self.concurrency, (0..self.games).filter(|&index| !before.has_game(index)), new_table, |game| {
-            standings.add(game.index, game.result(), game.forfeit().map(|(contestant, _)| contestant));
-            watch(&game, standings)
+        pool::run(self.concurrency, missing, new_board, |game| {
+            if table.is_decided(sprt) {
+                return Ok(ControlFlow::Break(()));
+            }
+            table.add(game.index, game.result(), game.forfeited_by());
+            let flow = watch(&game, table)?;
+            Ok(if table.is_decided(sprt) { ControlFlow::Break(()) } else { flow })
         })
     }
 
-    /// Empty seats are filled first. `options` are set for this game, by contestant.
+    /// Only this game's engines stay running. `options` are set for this game, by contestant.
     pub(super) fn play_game(
         &self,
         index: u64,
-        seats: &mut [Option<Player>; 2],
-        options: &[Vec<(String, String)>; 2],
-    ) -> Result<PlayedGame, ArenaError> {
-        let mut seated = |seat: usize| {
-            let source: &Source = &self.contestants[seat].source;
-            seats[seat].take().map_or_else(|| Player::start(source, self.castling_style), Ok)
-        };
-        let mut players = [seated(0)?, seated(1)?];
-        for (player, options) in players.iter().zip(options) {
-            if let Player::Process(engine) = player {
+        seated: &mut Seated,
+        options: &[Vec<(String, String)>],
+    ) -> Result<PlayedGame, RunError> {
+        let seats = self.seats(index);
+        seated.retain(|contestant, _| seats.contains(contestant));
+        let mut seat = |contestant: usize| -> Result<Player, RunError> {
+            let player = seated.remove(&contestant).map_or_else(|| self.start(contestant), Ok)?;
+            if let (Player::Process(engine, _), Some(options)) = (&player, options.get(contestant)) {
                 options.iter().for_each(|(name, value)| engine.set_option(name, value));
             }
-        }
-        let game = game::play(self, index, players.each_mut());
-        for (seat, player) in players.into_iter().enumerate() {
-            let has_forfeited = game.forfeit().is_some_and(|(contestant, _)| contestant == seat);
-            seats[seat] = (!self.restart && !has_forfeited).then_some(player);
-        }
+            Ok(player)
+        };
+        let mut players = [seat(seats[0])?, seat(seats[1])?];
+        let game = game::play(self, index, self.opening(index).clone(), &mut players);
+        let at_fault = game.fault().map(|(side, _)| seats[side]);
+        seated.extend(seats.into_iter().zip(players).filter(|&(seat, _)| !self.restart && Some(seat) != at_fault));
         Ok(game)
     }
 }

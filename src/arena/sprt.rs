@@ -3,10 +3,13 @@
 //! Each hypothesis is represented by the distribution of pair scores that fits the observed one best while having
 //! that hypothesis's Elo. The statistic is the log of the ratio of their likelihoods.
 
-use std::array::from_fn;
+use std::{
+    array::from_fn,
+    f64::consts::{LN_10, SQRT_2},
+};
 
-use super::standings::{NORMALISED_ELO_SCALE, moments};
-
+/// Normalised Elo for each standard deviation by which a pair's score lies above a half.
+pub const NORMALISED_ELO_SCALE: f64 = 800.0 / LN_10 / SQRT_2;
 /// Stands in for an empty bin, so that every distribution is possible.
 const EMPTY_BIN: f64 = 1e-3;
 
@@ -57,6 +60,14 @@ impl Sprt {
             }),
         }
     }
+}
+
+/// The mean and variance of a pair's score from 0 to 1, given the probability of each number of half points.
+pub fn moments(probabilities: [f64; 5]) -> (f64, f64) {
+    let expect =
+        |value: &dyn Fn(f64) -> f64| (0..5).map(|bin| probabilities[bin] * value(bin as f64 / 4.0)).sum::<f64>();
+    let mean = expect(&|score| score);
+    (mean, expect(&|score| (score - mean).powi(2)))
 }
 
 /// The likeliest distribution under which `excess` has a mean of zero. Its Lagrange multiplier is found by bisection.

@@ -6,18 +6,21 @@
 use std::{
     collections::BTreeMap,
     ops::ControlFlow,
+    path::Path,
     sync::{Mutex, PoisonError},
 };
 
 use serde::{Deserialize, Serialize};
 
-use super::{ArenaError, Match};
+use super::{Match, runner::Seated};
 use crate::{
     chess::Color,
+    player::RunError,
     search::tunables::Tunable,
     sys::{pool, random::derive_seed, state::State},
 };
 
+const PAIRS_BETWEEN_SAVES: u64 = 8;
 const STEP_DECAY: f64 = 0.101;
 const RATE_DECAY: f64 = 0.602;
 const STABILITY_SHARE: f64 = 0.1;
@@ -48,18 +51,16 @@ pub struct Spsa<'a> {
 }
 
 impl Spsa<'_> {
-    /// Plays the pairs that `tuning` lacks, until `watch` breaks.
-    pub fn run(
-        &self,
-        tuning: &mut Tuning,
-        mut watch: impl FnMut(&Tuning) -> Result<ControlFlow<()>, ArenaError>,
-    ) -> Result<(), ArenaError> {
+    /// Plays the pairs that the file `state` lacks, until `watch` breaks, and keeps the file up to date.
+    pub fn run(&self, state: &Path, mut watch: impl FnMut(&Tuning) -> ControlFlow<()>) -> Result<Tuning, RunError> {
+        let tuning = Tuning::read(state)?.unwrap_or_default();
+        tuning.write(state)?;
         let pairs = tuning.pairs_played..self.rules.games / 2;
         let shared = Mutex::new(tuning);
         let current = || shared.lock().unwrap_or_else(PoisonError::into_inner);
         let jobs = pairs.map(|pair| (pair, self.options(&current(), pair)));
         let new_table = || {
-            let mut seats = [None, None];
+            let mut seats = Seated::new();
             Ok(move |(pair, options): (u64, [Vec<(String, String)>; 2])| {
                 let mut lead = -2;
                 for (index, side) in (2 * pair..).zip(Color::BOTH) {
@@ -71,8 +72,14 @@ impl Spsa<'_> {
         pool::run(self.rules.concurrency, jobs, new_table, |(pair, lead)| {
             let mut tuning = current();
             self.learn(&mut tuning, pair, lead);
-            watch(&tuning)
-        })
+            if tuning.pairs_played.is_multiple_of(PAIRS_BETWEEN_SAVES) {
+                tuning.write(state)?;
+            }
+            Ok::<_, RunError>(watch(&tuning))
+        })?;
+        let tuning = current().clone();
+        tuning.write(state)?;
+        Ok(tuning)
     }
 
     /// The signed nudge of each parameter in a pair.

@@ -1,17 +1,54 @@
-//! The score of a match, and what it says about the difference in strength. All is from the first contestant's view.
+//! The score of each pairing, and what it says about the difference in strength.
 
 use std::{
     collections::BTreeMap,
     f64::consts::{LN_10, SQRT_2},
 };
 
-use crate::{chess::Color, data::GameResult};
+use super::{
+    Match, Sprt,
+    sprt::{NORMALISED_ELO_SCALE, moments},
+};
+use crate::{
+    chess::{Color, GameResult},
+    ratings::Z_95,
+};
 
-/// Standard deviations on each side of a 95% interval.
-const Z_95: f64 = 1.959_964;
-/// Normalised Elo for each standard deviation by which a pair's score lies above a half.
-pub const NORMALISED_ELO_SCALE: f64 = 800.0 / LN_10 / SQRT_2;
+#[derive(Clone, Debug)]
+pub struct Crosstable {
+    /// In the order of the match's.
+    pub pairings: Vec<Standings>,
+}
 
+impl Crosstable {
+    pub fn new(rules: &Match) -> Self {
+        Self { pairings: vec![Standings::default(); rules.pairings.len()] }
+    }
+
+    fn pairing_of(&self, game: u64) -> usize {
+        (game / 2 % self.pairings.len() as u64) as usize
+    }
+
+    pub fn add(&mut self, game: u64, result: GameResult, forfeited_by: Option<Color>) {
+        let pairing = self.pairing_of(game);
+        self.pairings[pairing].add(game, result, forfeited_by);
+    }
+
+    pub fn has_game(&self, game: u64) -> bool {
+        self.pairings[self.pairing_of(game)].has_game(game)
+    }
+
+    pub fn games(&self) -> u64 {
+        self.pairings.iter().map(Standings::games).sum()
+    }
+
+    /// An SPRT is between two engines.
+    pub fn is_decided(&self, sprt: Option<Sprt>) -> bool {
+        sprt.is_some_and(|sprt| sprt.verdict(self.pairings[0].pairs).is_some())
+    }
+}
+
+/// Of one pairing, from its first contestant's view.
 #[derive(Clone, Debug, Default)]
 pub struct Standings {
     /// By game.
@@ -26,19 +63,13 @@ pub struct Standings {
     pub forfeits: [u64; 2],
 }
 
-/// A value with half of its 95% interval. Either can be infinite or undefined after few or one-sided games.
+/// A value with half of its 95% interval. After few or one-sided games, either can be infinite or undefined.
 #[derive(Clone, Copy, Debug)]
 pub struct Estimate {
     pub value: f64,
     pub error: f64,
-}
-
-/// The mean and variance of a pair's score from 0 to 1, given the probability of each number of half points.
-pub fn moments(probabilities: [f64; 5]) -> (f64, f64) {
-    let expect =
-        |value: &dyn Fn(f64) -> f64| (0..5).map(|bin| probabilities[bin] * value(bin as f64 / 4.0)).sum::<f64>();
-    let mean = expect(&|score| score);
-    (mean, expect(&|score| (score - mean).powi(2)))
+    /// Where there is no error, the end of the interval that is nearer to zero.
+    pub bound: Option<f64>,
 }
 
 fn logistic_elo(score: f64) -> f64 {
@@ -46,7 +77,7 @@ fn logistic_elo(score: f64) -> f64 {
 }
 
 impl Standings {
-    pub fn add(&mut self, game: u64, result: GameResult, forfeited_by: Option<usize>) {
+    pub fn add(&mut self, game: u64, result: GameResult, forfeited_by: Option<Color>) {
         if self.has_game(game) {
             return;
         }
@@ -57,11 +88,19 @@ impl Standings {
             self.pairs[usize::from(half_points + other)] += 1;
             self.double_draws += u64::from(half_points == 1 && other == 1);
         }
-        forfeited_by.into_iter().for_each(|contestant| self.forfeits[contestant] += 1);
+        forfeited_by.into_iter().for_each(|side| self.forfeits[(game % 2) as usize ^ side as usize] += 1);
     }
 
     pub fn has_game(&self, game: u64) -> bool {
         self.half_points.contains_key(&game)
+    }
+
+    /// Each game's number and result.
+    pub fn each_game(&self) -> impl Iterator<Item = (u64, GameResult)> {
+        let for_white = |game: u64, half_points: u8| if game.is_multiple_of(2) { half_points } else { 2 - half_points };
+        self.half_points
+            .iter()
+            .map(move |(&game, &points)| (game, GameResult::ALL[usize::from(for_white(game, points))]))
     }
 
     pub fn games(&self) -> u64 {
@@ -79,13 +118,18 @@ impl Standings {
         (mean, variance.sqrt(), (variance / count).sqrt())
     }
 
-    fn estimate(&self, scale: impl Fn(f64) -> f64) -> Estimate {
-        let (mean, _, error) = self.score();
-        Estimate { value: scale(mean), error: (scale(mean + Z_95 * error) - scale(mean - Z_95 * error)) / 2.0 }
-    }
-
     pub fn elo(&self) -> Estimate {
-        self.estimate(logistic_elo)
+        let (mean, _, error) = self.score();
+        let error = (logistic_elo(mean + Z_95 * error) - logistic_elo(mean - Z_95 * error)) / 2.0;
+        // Wilson's interval stays between a score of 0 and 1, however lopsided the result.
+        let weight = Z_95 * Z_95 / self.pairs.iter().sum::<u64>() as f64;
+        let reach = (weight * (mean * (1.0 - mean) + weight / 4.0)).sqrt().copysign(mean - 0.5);
+        let bound = logistic_elo((mean + weight / 2.0 - reach) / (1.0 + weight));
+        Estimate {
+            value: logistic_elo(mean),
+            error,
+            bound: Some(bound).filter(|it| it.is_finite() && !error.is_finite()),
+        }
     }
 
     /// The same with half a lost and half a won pair added, so that few or one-sided games give a finite, wide estimate.
@@ -94,12 +138,14 @@ impl Standings {
         let (mean, variance) =
             moments(std::array::from_fn(|bin| (self.pairs[bin] as f64 + [0.5, 0.0, 0.0, 0.0, 0.5][bin]) / count));
         let slope = 400.0 / LN_10 / (mean * (1.0 - mean));
-        Estimate { value: logistic_elo(mean), error: Z_95 * slope * (variance / count).sqrt() }
+        Estimate { value: logistic_elo(mean), error: Z_95 * slope * (variance / count).sqrt(), bound: None }
     }
 
     pub fn normalised_elo(&self) -> Estimate {
-        let (_, deviation, _) = self.score();
-        self.estimate(|score| (score - 0.5) / deviation * NORMALISED_ELO_SCALE)
+        let (mean, deviation, _) = self.score();
+        let value = if mean == 0.5 { 0.0 } else { (mean - 0.5) / deviation * NORMALISED_ELO_SCALE };
+        let error = Z_95 * NORMALISED_ELO_SCALE / (self.pairs.iter().sum::<u64>() as f64).sqrt();
+        Estimate { value, error, bound: None }
     }
 
     pub fn likelihood_of_superiority(&self) -> f64 {

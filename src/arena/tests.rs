@@ -1,11 +1,15 @@
 use std::time::Duration;
 
 use super::{
-    pace::GameClock,
     spsa::{Spsa, Tuning},
+    standings::Standings,
     *,
 };
-use crate::{chess::Color, data::GameResult, eval::Score, search::tunables::Tunable};
+use crate::{
+    chess::{GameClock, GameResult, TimeControl},
+    player::Source,
+    search::tunables::Tunable,
+};
 
 #[test]
 fn the_sprt_matches_fishtest() {
@@ -50,22 +54,22 @@ fn a_repeating_clock_gains_its_base_time_at_each_control() {
 }
 
 #[test]
-fn adjudication_needs_both_engines_to_agree() {
-    let rules =
-        Adjudication { win: Some(Adjudication::USUAL_WIN), draw: Some(Adjudication::USUAL_DRAW), max_moves: None };
-    let verdict = |scores: &[i32], number| {
-        rules.verdict(&scores.iter().map(|&score| Some(Score(score))).collect::<Vec<_>>(), number)
+fn a_lopsided_result_has_a_bound_in_place_of_an_error() {
+    let elo = |pairs| {
+        let mut standings = Standings::default();
+        standings.pairs = pairs;
+        standings.elo().to_string()
     };
-    assert_eq!(verdict(&[-700; 6], 9), Some(GameResult::won_by(Color::Black)));
-    assert_eq!(verdict(&[-700; 5], 9), None);
-    assert_eq!(verdict(&[700, 700, 700, 0, 700, 700], 9), None);
-    assert_eq!([verdict(&[5; 16], 39), verdict(&[5; 16], 40)], [None, Some(GameResult::Draw)]);
+    // Ten won pairs are a score of at least 10 / (10 + 1.96²).
+    assert_eq!(elo([0, 0, 0, 0, 10]), "inf (at least 166.20)");
+    assert_eq!(elo([10, 0, 0, 0, 0]), "-inf (at most -166.20)");
+    assert!(elo([0, 0, 0, 1, 9]).starts_with("636.43 (at least 1") && elo([1, 2, 4, 2, 1]).contains(" +/- "));
 }
 
 #[test]
 fn spsa_climbs_toward_the_better_value() {
-    let contestant = Contestant { name: String::new(), source: Source::BuiltIn(None), pace: Pace::default() };
-    let rules = Match::new([contestant.clone(), contestant], Vec::new(), 4000);
+    let contestant = Contestant::new(String::new(), Source::BuiltIn(None), MoveLimits::default());
+    let rules = Match::new(vec![contestant; 2], Format::RoundRobin, Vec::new(), 4000);
     let tunable = Tunable::named("futility_base").unwrap();
     let (spsa, mut tuning) = (
         Spsa { rules: &rules, tunables: &[tunable], final_rate: 0.01, step_share: spsa::USUAL_STEP_SHARE },

@@ -44,9 +44,11 @@ impl Outcome {
 #[error("{0:?} is not a legal move")]
 pub struct IllegalMove(Move);
 
-/// A position with as much of its past as the repetition rule needs.
+/// A position with the moves that led to it.
 #[derive(Clone, Debug, Default)]
 pub struct Game {
+    start: Position,
+    moves: Vec<Move>,
     position: Position,
     /// The positions since the last capture or pawn move, oldest first, without the current one.
     earlier_keys: Vec<Key>,
@@ -55,12 +57,20 @@ pub struct Game {
 impl Game {
     /// A game that starts at `position`.
     pub fn new(position: Position) -> Self {
-        Self { position, earlier_keys: Vec::new() }
+        Self { start: position.clone(), moves: Vec::new(), position, earlier_keys: Vec::new() }
     }
 
     /// The current position.
     pub fn position(&self) -> &Position {
         &self.position
+    }
+
+    pub(crate) fn start(&self) -> &Position {
+        &self.start
+    }
+
+    pub(crate) fn moves(&self) -> &[Move] {
+        &self.moves
     }
 
     pub(crate) fn earlier_keys(&self) -> &[Key] {
@@ -78,12 +88,21 @@ impl Game {
         if !self.position.is_legal(mv) {
             return Err(IllegalMove(mv));
         }
+        self.moves.push(mv);
         self.earlier_keys.push(self.position.key());
         self.position.play_unchecked(mv);
         if self.position.halfmove_clock() == 0 {
             self.earlier_keys.clear();
         }
         Ok(())
+    }
+
+    /// Plays a legal move, or passes the turn. No game has a pass in it, so another starts there.
+    pub(crate) fn play_or_pass(&mut self, mv: Option<Move>) {
+        match mv {
+            Some(mv) => assert!(self.play(mv).is_ok(), "{mv:?} is illegal"),
+            None => *self = Self::new(self.position.after_move_or_pass(None)),
+        }
     }
 
     /// How the game has ended, counting the draws that a player may claim.

@@ -23,6 +23,7 @@ macro_rules! index_arrays_by {
 
 pub mod attacks;
 mod bitboard;
+mod clock;
 mod game;
 mod legality;
 mod movegen;
@@ -30,6 +31,7 @@ mod moves;
 pub mod perft;
 mod piece;
 mod position;
+mod result;
 mod see;
 mod setup;
 mod square;
@@ -38,12 +40,14 @@ mod tests;
 mod zobrist;
 
 pub use bitboard::Bitboard;
+pub use clock::{GameClock, TimeControl};
 pub use game::{FIFTY_MOVE_PLIES, Game, IllegalMove, Outcome};
 pub use legality::Threats;
 pub use movegen::{MAX_MOVES, MoveList, Noisy};
 pub use moves::{Move, MoveKind};
 pub use piece::{Color, Piece, PieceKind};
 pub use position::Position;
+pub use result::GameResult;
 pub use setup::{Setup, SetupError};
 pub use square::Square;
 pub use zobrist::Key;

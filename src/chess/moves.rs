@@ -5,6 +5,17 @@ use std::{fmt, num::NonZeroU16};
 use super::{PieceKind, Square};
 
 /// A move. It has a meaning only together with the position that it is played in.
+///
+/// ```
+/// use vaquita::{PieceKind, Position, Square};
+///
+/// let position: Position = "7k/P7/8/8/8/8/8/4K2R w K -".parse()?;
+/// let mv = position.parse_uci_move("a7a8q")?;
+/// assert_eq!((mv.from(), mv.to(), mv.promotion()), (Square::A7, Square::A8, Some(PieceKind::Queen)));
+/// let castling = position.parse_uci_move("e1g1")?;
+/// assert!(castling.is_castling() && castling.to() == Square::H1);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 // The layout is viriformat's: origin, target, promotion, kind. Castling targets the rook.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Move(NonZeroU16);
@@ -43,13 +54,15 @@ impl Move {
         self.0.get()
     }
 
+    /// The square that the piece leaves.
     #[inline(always)]
-    pub(crate) fn from(self) -> Square {
+    pub fn from(self) -> Square {
         Square::from_index(self.bits() as u8)
     }
 
+    /// The square that it goes to. For castling this is the rook's square, as in Chess960.
     #[inline(always)]
-    pub(crate) fn to(self) -> Square {
+    pub fn to(self) -> Square {
         Square::from_index((self.bits() >> 6) as u8)
     }
 
@@ -63,8 +76,14 @@ impl Move {
         }
     }
 
+    /// Whether the king castles.
+    pub fn is_castling(self) -> bool {
+        self.kind() == MoveKind::Castling
+    }
+
+    /// What a pawn becomes.
     #[inline(always)]
-    pub(crate) fn promotion(self) -> Option<PieceKind> {
+    pub fn promotion(self) -> Option<PieceKind> {
         (self.kind() == MoveKind::Promotion).then_some(PieceKind::ALL[usize::from(self.bits() >> 12 & 3) + 1])
     }
 

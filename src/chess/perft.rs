@@ -1,8 +1,10 @@
 //! Counts the leaves of the move tree, which tests move generation against known totals.
 
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
 use rayon::prelude::*;
 
-use super::Position;
+use super::{Move, Position};
 use crate::sys::simd::{Simd, dispatch};
 
 /// Bounds the recursion. Only positions with next to no moves finish anywhere near it.
@@ -17,8 +19,25 @@ pub fn leaves(position: &Position, depth: u32) -> u64 {
     }
 }
 
-/// The same, shared among the threads of the current pool. Once `is_stopped`, it soon returns a wrong count.
-pub fn leaves_in_parallel(position: &Position, depth: u32, is_stopped: &(impl Fn() -> bool + Sync)) -> u64 {
+/// The count after each first move, on the threads of the current pool. `watch` gets the share of them that is done.
+///
+/// Once `is_stopped`, it soon returns wrong counts.
+pub fn divide(
+    position: &Position,
+    depth: u32,
+    is_stopped: &(impl Fn() -> bool + Sync),
+    watch: impl Fn(f64) + Sync,
+) -> Vec<(Move, u64)> {
+    let (moves, finished) = (if depth == 0 { Vec::new() } else { position.legal_moves() }, AtomicUsize::new(0));
+    let count_after = |&mv: &Move| {
+        let leaves = leaves_in_parallel(&position.after(mv), depth - 1, is_stopped);
+        watch((finished.fetch_add(1, Relaxed) + 1) as f64 / moves.len() as f64);
+        (mv, leaves)
+    };
+    moves.par_iter().map(count_after).collect()
+}
+
+fn leaves_in_parallel(position: &Position, depth: u32, is_stopped: &(impl Fn() -> bool + Sync)) -> u64 {
     match depth {
         _ if is_stopped() => 0,
         ..4 => leaves(position, depth),

@@ -42,8 +42,16 @@ impl fmt::Display for Color {
     }
 }
 
+/// A piece without its colour.
+///
+/// ```
+/// use vaquita::{Piece, PieceKind};
+///
+/// assert_eq!(Piece::BlackRook.kind(), PieceKind::Rook);
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 #[repr(u8)]
+#[allow(missing_docs, reason = "the variants name themselves")]
 pub enum PieceKind {
     Pawn,
     Knight,
@@ -56,31 +64,38 @@ pub enum PieceKind {
 index_arrays_by!(PieceKind, 6);
 
 impl PieceKind {
-    pub const ALL: [Self; 6] = [Self::Pawn, Self::Knight, Self::Bishop, Self::Rook, Self::Queen, Self::King];
+    pub(crate) const ALL: [Self; 6] = [Self::Pawn, Self::Knight, Self::Bishop, Self::Rook, Self::Queen, Self::King];
 
-    pub fn letter(self) -> char {
+    pub(crate) fn letter(self) -> char {
         ['p', 'n', 'b', 'r', 'q', 'k'][self]
     }
 
     /// As players count material. The king counts for nothing.
-    pub fn worth_in_pawns(self) -> i32 {
+    pub(crate) fn worth_in_pawns(self) -> i32 {
         [1, 3, 3, 5, 9, 0][self]
     }
 
-    pub fn name(self) -> &'static str {
+    pub(crate) fn name(self) -> &'static str {
         ["pawn", "knight", "bishop", "rook", "queen", "king"][self]
     }
 
     /// Accepts either letter case.
-    pub fn from_letter(letter: char) -> Option<Self> {
+    pub(crate) fn from_letter(letter: char) -> Option<Self> {
         Self::ALL.into_iter().find(|kind| kind.letter() == letter.to_ascii_lowercase())
     }
 }
 
+/// A piece of one colour.
+///
+/// ```
+/// use vaquita::{Color, Piece, PieceKind, Position, Square};
+///
+/// assert_eq!(Position::default().piece_on(Square::D8), Some(Piece::new(Color::Black, PieceKind::Queen)));
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[repr(u8)]
 #[rustfmt::skip]
-#[allow(dead_code, reason = "pieces are made from a colour and a kind")]
+#[allow(missing_docs, reason = "the variants name themselves")]
 pub enum Piece {
     WhitePawn, BlackPawn, WhiteKnight, BlackKnight, WhiteBishop, BlackBishop,
     WhiteRook, BlackRook, WhiteQueen, BlackQueen, WhiteKing, BlackKing,
@@ -89,17 +104,20 @@ pub enum Piece {
 index_arrays_by!(Piece, 12);
 
 impl Piece {
+    /// The piece of this colour and kind.
     #[inline(always)]
     pub const fn new(color: Color, kind: PieceKind) -> Self {
         // SAFETY: the variants are the six kinds in order, each in both colours.
         unsafe { std::mem::transmute(kind as u8 * 2 + color as u8) }
     }
 
+    /// Whose it is.
     #[inline(always)]
     pub const fn color(self) -> Color {
         if self as u8 & 1 == 0 { Color::White } else { Color::Black }
     }
 
+    /// What it is.
     #[inline(always)]
     pub const fn kind(self) -> PieceKind {
         // SAFETY: half of a value below 12 is below 6.
@@ -107,14 +125,14 @@ impl Piece {
     }
 
     /// The FEN letter: upper case for White.
-    pub fn letter(self) -> char {
+    pub(crate) fn letter(self) -> char {
         match self.color() {
             Color::White => self.kind().letter().to_ascii_uppercase(),
             Color::Black => self.kind().letter(),
         }
     }
 
-    pub fn from_letter(letter: char) -> Option<Self> {
+    pub(crate) fn from_letter(letter: char) -> Option<Self> {
         let color = if letter.is_ascii_uppercase() { Color::White } else { Color::Black };
         Some(Self::new(color, PieceKind::from_letter(letter)?))
     }

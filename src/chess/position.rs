@@ -110,8 +110,9 @@ impl Position {
         self.checkers.any()
     }
 
+    /// The piece on a square, if there is one.
     #[inline(always)]
-    pub(crate) fn piece_on(&self, square: Square) -> Option<Piece> {
+    pub fn piece_on(&self, square: Square) -> Option<Piece> {
         self.board[square]
     }
 

@@ -5,7 +5,7 @@ use super::{Move, MoveKind, PieceKind, Position, attacks};
 impl PieceKind {
     /// In centipawns. The king is never captured, so it counts for nothing.
     #[inline(always)]
-    pub fn see_value(self) -> i32 {
+    pub(crate) fn see_value(self) -> i32 {
         [100, 350, 350, 550, 1050, 0][self]
     }
 }

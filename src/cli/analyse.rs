@@ -16,7 +16,7 @@ use super::{
     stop::StopRequest,
 };
 use crate::{
-    analysis::{self, Analyst, Annotated, History, Page},
+    analysis::{self, Analyst, Annotated, Page},
     chess::Color,
     notation::excerpt,
     sys::files::{self, InFile, Replacement},
@@ -58,12 +58,12 @@ impl Analyse {
     }
 
     fn show_lines(&self, context: &Context) -> Result<()> {
-        let history = History::new(arguments::position(&self.fen.join(" "))?);
-        let mut setup = self.batch.setup(context, 10 * USUAL_NODES)?;
-        (setup.limits.lines, setup.threads) = (self.lines.into(), self.batch.threads.unwrap_or(1));
+        let game = arguments::game(&self.fen.join(" "))?;
+        let mut settings = self.batch.settings(context, 10 * USUAL_NODES)?;
+        (settings.limits.lines, settings.threads) = (self.lines.into(), self.batch.threads.unwrap_or(1));
         let stop = StopRequest::listen(context);
-        let lines = Analyst::start(&setup, &|| stop.flow().is_break())?.lines(&history);
-        let position = history.position();
+        let lines = Analyst::start(&settings, &|| stop.flow().is_break())?.lines(&game);
+        let position = game.position();
         say(format_args!("{position}\n{} to move; scores are White's", position.side_to_move()))?;
         lines.map_err(|fault| anyhow!("the engine {fault}"))?.iter().try_for_each(|line| {
             let moves = match &line.moves[..] {

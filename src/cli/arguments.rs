@@ -6,12 +6,12 @@ use anyhow::{Context as _, Result, ensure};
 use clap::{Args, builder::RangedU64ValueParser};
 
 use crate::{
-    chess::Position,
+    chess::{Game, Position},
     engine::Engine,
     eval::{AuxiliaryNets, nnue::Network, policy::Policy},
     notation::{epd, excerpt},
     tablebase::{self, Probing},
-    uci::{self, Context},
+    uci::Context,
 };
 
 /// An option that is on or off, and may say so: `--weighted`, `weighted=1`, `--weighted false`.
@@ -85,22 +85,16 @@ impl PositionChoice {
     pub fn get(&self, context: &Context) -> Result<Position> {
         let text = [&self.fen[..], &self.words].concat().join(" ");
         if text.is_empty() {
-            return context.position.clone().context("there is no current position: the last one was refused");
+            let game = context.game.as_ref().context("there is no current position: the last one was refused")?;
+            return Ok(game.position().clone());
         }
-        position(&text)
+        Ok(game(&text)?.position().clone())
     }
 }
 
 /// A FEN or `startpos`, and perhaps `moves ...`.
-pub fn position(text: &str) -> Result<Position> {
-    let after_moves = |text: &str| {
-        uci::parse_position(text).map(|game| game.position().clone()).map_err(|error| anyhow::anyhow!("{error}"))
-    };
-    match text.trim_start_matches("fen ") {
-        start if start.starts_with("startpos") => after_moves(start),
-        fen if fen.contains(" moves ") => after_moves(&format!("fen {fen}")),
-        fen => epd::parse_position(fen).with_context(|| format!("`{}`", excerpt(fen))),
-    }
+pub fn game(text: &str) -> Result<Game> {
+    Game::parse(text, epd::parse_position).with_context(|| format!("`{}`", excerpt(text)))
 }
 
 #[derive(Args)]
@@ -153,9 +147,9 @@ impl EvaluationChoice {
 
 #[derive(Args)]
 pub struct TablesChoice {
-    /// Adjudicate by the Syzygy tables in these folders
+    /// Use the Syzygy endgame tables in these folders
     #[arg(long, value_name = "FOLDERS")]
-    syzygy: Option<String>,
+    pub syzygy: Option<String>,
 }
 
 impl TablesChoice {

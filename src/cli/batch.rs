@@ -10,12 +10,12 @@ use anyhow::{Result, bail, ensure};
 use clap::{Args, value_parser};
 
 use super::{
-    arguments::{self, EvaluationChoice},
+    arguments::{self, EvaluationChoice, TablesChoice},
     console::{Progress, warn},
     stop::StopRequest,
 };
 use crate::{
-    analysis::{Batch, Event, Setup},
+    analysis::{Batch, EngineSettings, Event},
     engine::Limits,
     notation::excerpt,
     remote::EngineSpec,
@@ -55,6 +55,8 @@ pub struct BatchOptions {
     hash: Option<usize>,
     #[command(flatten)]
     evaluation: EvaluationChoice,
+    #[command(flatten)]
+    tables: TablesChoice,
     /// Run this UCI engine instead of Vaquita
     #[arg(long, value_name = "PATH", conflicts_with = "eval")]
     engine: Option<PathBuf>,
@@ -80,7 +82,7 @@ pub struct Ending {
 }
 
 impl BatchOptions {
-    pub fn setup(&self, context: &Context, usual_nodes: u64) -> Result<Setup> {
+    pub fn settings(&self, context: &Context, usual_nodes: u64) -> Result<EngineSettings> {
         let nodes = self.nodes.or((self.depth.is_none() && self.movetime.is_none()).then_some(usual_nodes));
         // The table is emptied for each position, so a larger one than the search can fill only costs time.
         let likely_nodes = [
@@ -90,7 +92,7 @@ impl BatchOptions {
         ];
         let suitable_hash =
             likely_nodes.into_iter().flatten().min().map_or(1, |nodes| (nodes / 65_536).clamp(1, 256) as usize);
-        Ok(Setup {
+        Ok(EngineSettings {
             engine: self.engine.clone().map(|program| EngineSpec {
                 program,
                 options: self.option.clone(),
@@ -105,6 +107,8 @@ impl BatchOptions {
             },
             hash_megabytes: self.hash.unwrap_or(suitable_hash),
             threads: 1,
+            tables: self.tables.get()?,
+            table_folders: self.tables.syzygy.clone(),
             timeout: Duration::from_secs_f64(self.timeout),
         })
     }
@@ -122,7 +126,8 @@ impl BatchOptions {
         context: &Context,
         work: impl FnOnce(&mut Batch<'_>, Text, &Progress) -> Result<T>,
     ) -> Result<(T, Ending)> {
-        let (path, setup, started) = (self.input_path(context)?, self.setup(context, USUAL_NODES)?, Instant::now());
+        let (path, settings, started) =
+            (self.input_path(context)?, self.settings(context, USUAL_NODES)?, Instant::now());
         let (text, gauge) = input::open(path)?;
         let (stop, progress) = (StopRequest::listen(context), Progress::new());
         let is_stopped = || stop.flow().is_break();
@@ -133,7 +138,7 @@ impl BatchOptions {
             }
         };
         let mut batch =
-            Batch::new(&setup, self.threads.unwrap_or_else(arguments::all_cores), path, &is_stopped, &watch)?;
+            Batch::new(&settings, self.threads.unwrap_or_else(arguments::all_cores), path, &is_stopped, &watch)?;
         let result = work(&mut batch, text, &progress)?;
 
         let (searching, passed) = (batch.search_time.as_secs_f64(), started.elapsed().as_secs_f64());

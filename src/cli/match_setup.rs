@@ -14,8 +14,11 @@ use super::{
     pairs::Pairs,
 };
 use crate::{
-    arena::{Adjudication, Contestant, EloModel, Match, Pace, Source, Sprt, Streak, TimeControl},
+    adjudication::{Adjudication, Streak},
+    arena::{Contestant, EloModel, Format, Match, MoveLimits, Sprt},
+    chess::TimeControl,
     notation::book::{self, Opening},
+    player::Source,
     remote::EngineSpec,
 };
 
@@ -24,7 +27,8 @@ pub struct Engines(pub Vec<Vec<String>>);
 
 impl Args for Engines {
     fn augment_args(command: clap::Command) -> clap::Command {
-        let help = "Given twice: cmd=PATH [name=NAME] [option.NAME=VALUE]... [arg=ARGUMENT]... [tc=|nodes=|depth=]";
+        let help = "Two or more: cmd=PATH [name=NAME] [dir=FOLDER] [arg=ARGUMENT]... [option.NAME=VALUE]... \
+            [tc=|nodes=|depth=|movetime=]";
         let engine = Arg::new("engine").long("engine").value_name("KEY=VALUE").help(help);
         command.arg(engine.required(true).num_args(1..).action(ArgAction::Append))
     }
@@ -58,6 +62,9 @@ pub struct Conditions {
     /// Depth for each move
     #[arg(long, value_parser = value_parser!(u32).range(1..))]
     depth: Option<u32>,
+    /// Milliseconds for each move
+    #[arg(long, value_name = "MS", value_parser = value_parser!(u32).range(1..))]
+    movetime: Option<u32>,
     /// Games to play at once
     #[arg(long, default_value_t = 1, value_parser = arguments::thread_count())]
     concurrency: usize,
@@ -67,7 +74,7 @@ pub struct Conditions {
     /// Shuffle the openings with this seed [default: the file's order]
     #[arg(long)]
     seed: Option<u64>,
-    /// Adjudicate a win when both engines agree [defaults: movecount=3 score=600 movenumber=0]
+    /// Adjudicate a win when both engines agree [defaults: movecount=3 score=600 movenumber=0 twosided=true]
     #[arg(long, num_args = 0.., value_name = "KEY=VALUE")]
     resign: Option<Vec<String>>,
     /// Adjudicate a draw when both engines agree [defaults: movecount=8 score=10 movenumber=40]
@@ -90,26 +97,29 @@ pub struct Conditions {
 }
 
 impl Conditions {
-    /// An engine without limits of its own takes the common ones, or else its opponent's.
-    pub fn build(&self, mut contestants: [Contestant; 2], games: u64) -> Result<Match> {
-        let common = Pace { time: self.tc, nodes: self.nodes, depth: self.depth };
-        let paces = contestants.each_ref().map(|contestant| contestant.pace.or(common));
-        ensure!(paces != [Pace::default(); 2], "give a limit: --tc, --nodes or --depth");
-        for (seat, contestant) in contestants.iter_mut().enumerate() {
-            contestant.pace = if paces[seat] == Pace::default() { paces[1 - seat] } else { paces[seat] };
-        }
+    /// An engine without limits of its own takes the common ones, or else those of the first engine that has some.
+    pub fn build(&self, mut contestants: Vec<Contestant>, format: Format, games: u64) -> Result<Match> {
+        let move_time = self.movetime.map(milliseconds);
+        let common = MoveLimits { time: self.tc, nodes: self.nodes, depth: self.depth, move_time };
+        let own = |it: &Contestant| Some(it.limits.or(common)).filter(|&limits| limits != MoveLimits::default());
+        let first = contestants.iter().find_map(own).context("give a limit: --tc, --movetime, --nodes or --depth")?;
+        contestants.iter_mut().for_each(|contestant| contestant.limits = own(contestant).unwrap_or(first));
+        let mut resign = self.resign.as_ref().map(|words| Pairs::new("resign", words, &[])).transpose()?;
+        let draw = self.draw.as_ref().map(|words| Pairs::new("draw", words, &[])).transpose()?;
+        let is_two_sided = resign.as_mut().map_or(Ok(None), |pairs| pairs.take::<Switch>("twosided"))?;
         Ok(Match {
             concurrency: self.concurrency,
             adjudication: Adjudication {
-                win: streak("resign", self.resign.as_deref(), Adjudication::USUAL_WIN)?,
-                draw: streak("draw", self.draw.as_deref(), Adjudication::USUAL_DRAW)?,
+                win: resign.map(|pairs| streak(pairs, Adjudication::USUAL_WIN)).transpose()?,
+                is_one_sided: is_two_sided.is_some_and(|switch| !switch.0),
+                draw: draw.map(|pairs| streak(pairs, Adjudication::USUAL_DRAW)).transpose()?,
                 max_moves: self.maxmoves,
             },
             tables: self.tables.get()?,
             restart: self.restart.0,
             time_margin: Duration::from_millis(self.timemargin),
             timeout: Duration::from_secs_f64(self.timeout),
-            ..Match::new(contestants, self.read_openings()?, games)
+            ..Match::new(contestants, format, self.read_openings()?, games)
         })
     }
 
@@ -132,15 +142,17 @@ impl Conditions {
     }
 }
 
-fn streak(option: &'static str, words: Option<&[String]>, usual: Streak) -> Result<Option<Streak>> {
-    let Some(words) = words else { return Ok(None) };
-    let mut pairs = Pairs::new(option, words, &[])?;
+fn streak(mut pairs: Pairs, usual: Streak) -> Result<Streak> {
     let streak = Streak {
         first_move: pairs.take("movenumber")?.unwrap_or(usual.first_move),
-        moves: pairs.take("movecount")?.map_or(usual.moves, NonZeroU32::get),
+        plies: pairs.take::<NonZeroU32>("movecount")?.map_or(usual.plies, |moves| 2 * moves.get() as usize),
         centipawns: pairs.take::<u16>("score")?.map_or(usual.centipawns, i32::from),
     };
-    pairs.finish().map(|()| Some(streak))
+    pairs.finish().map(|()| streak)
+}
+
+fn milliseconds(count: u32) -> Duration {
+    Duration::from_millis(count.into())
 }
 
 /// The engine's own words come after those for each engine, and so override them.
@@ -149,13 +161,15 @@ pub fn contestant(each: &[String], own: &[String]) -> Result<Contestant> {
     let spec = EngineSpec {
         program: pairs.take("cmd")?.context("--engine needs cmd=PATH")?,
         arguments: pairs.take_prefixed("arg").into_iter().map(|(_, argument)| argument).collect(),
+        folder: pairs.take("dir")?,
         options: pairs.take_prefixed("option."),
         preferences: Vec::new(),
     };
     let (nodes, depth) = (pairs.take("nodes")?.map(NonZeroU64::get), pairs.take("depth")?.map(NonZeroU32::get));
-    let pace = Pace { time: pairs.take("tc")?, nodes, depth };
+    let move_time = pairs.take("movetime")?.map(NonZeroU32::get).map(milliseconds);
+    let limits = MoveLimits { time: pairs.take("tc")?, nodes, depth, move_time };
     let name = pairs.take::<String>("name")?.unwrap_or_default().replace(char::is_control, " ");
-    pairs.finish().map(|()| Contestant { name, source: Source::Process(spec), pace })
+    pairs.finish().map(|()| Contestant::new(name, Source::Process(spec), limits))
 }
 
 pub fn sprt(words: &[String]) -> Result<Sprt> {

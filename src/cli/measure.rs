@@ -1,27 +1,16 @@
 //! `bench` and `perft`.
 
-use std::{
-    sync::atomic::{AtomicUsize, Ordering::Relaxed},
-    time::{Duration, Instant},
-};
+use std::time::{Duration, Instant};
 
 use anyhow::{Context as _, Result, anyhow};
 use clap::{Args, value_parser};
-use rayon::prelude::*;
 
 use super::{
     arguments::{self, EvaluationChoice, PositionChoice, Switch},
     console::{Progress, say},
     stop,
 };
-use crate::{
-    bench,
-    chess::{Move, perft},
-    engine::Engine,
-    search::Purpose,
-    sys,
-    uci::Context,
-};
+use crate::{bench, chess::perft, engine::Engine, search::Purpose, sys, uci::Context};
 
 fn per_second(count: u64, time: Duration) -> u128 {
     u128::from(count) * 1_000_000 / time.as_micros().max(1)
@@ -103,19 +92,14 @@ impl Perft {
         self.position.prepend(self.plain_depth);
         let position = self.position.get(context)?;
 
-        let moves = if depth == 0 { Vec::new() } else { position.legal_moves() };
-        let (progress, finished, started) = (Progress::new(), AtomicUsize::new(0), Instant::now());
-        let count_after = |&mv: &Move| {
-            let leaves = perft::leaves_in_parallel(&position.after(mv), depth - 1, &|| context.control.is_stopped());
-            progress.show((finished.fetch_add(1, Relaxed) + 1) as f64 / moves.len() as f64, "");
-            (mv.to_uci(context.castling_style), leaves)
-        };
-        let pool = sys::thread_pool(self.threads.unwrap_or(context.threads))?;
-        let mut counts: Vec<(String, u64)> = pool.install(|| moves.par_iter().map(count_after).collect());
+        let (pool, progress) = (sys::thread_pool(self.threads.unwrap_or(context.threads))?, Progress::new());
+        let (is_stopped, started) = (|| context.control.is_stopped(), Instant::now());
+        let counts = pool.install(|| perft::divide(&position, depth, &is_stopped, |done| progress.show(done, "")));
         let time = started.elapsed();
         drop(progress);
         stop::fail_if_stopped(context)?;
 
+        let mut counts = Vec::from_iter(counts.iter().map(|&(mv, leaves)| (mv.to_uci(context.castling_style), leaves)));
         counts.sort();
         let total = if depth == 0 { 1 } else { counts.iter().map(|(_, leaves)| leaves).sum() };
         let lines: String = counts.iter().map(|(text, leaves)| format!("{text}: {leaves}\n")).collect();

@@ -13,6 +13,7 @@ mod measure;
 mod pairs;
 mod play;
 mod play_match;
+mod ratings;
 mod shell;
 mod solve;
 mod stop;
@@ -26,9 +27,9 @@ use anyhow::Result;
 use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::{
-    chess::Position,
+    chess::Game,
     eval::{AuxiliaryNets, nnue::Network},
-    notation::{CastlingStyle, excerpt},
+    notation::{CastlingStyle, excerpt, words::first_word},
     search::tunables,
     sys::{STACK_BYTES, simd::Tier},
     uci::{self, Context},
@@ -65,6 +66,7 @@ enum Command {
     Train(train::Train),
     Export(train::Export),
     Match(Box<play_match::PlayMatch>),
+    Ratings(ratings::Ratings),
     Tune(Box<tune::Tune>),
     Evolve(evolve::Evolve),
     Completions(shell::Completions),
@@ -92,6 +94,7 @@ impl Command {
             Self::Train(command) => command.run(context),
             Self::Export(command) => command.run(),
             Self::Match(command) => command.run(context),
+            Self::Ratings(command) => command.run(context),
             Self::Completions(command) => command.run(Cli::command()),
             Self::Man(command) => command.run(Cli::command()),
         }
@@ -146,7 +149,7 @@ fn run_from_shell(mut arguments: Vec<OsString>) -> Result<()> {
 fn run_alone(command: Command) -> Result<()> {
     Tier::requested()?;
     command.run(&Context {
-        position: Some(Position::default()),
+        game: Some(Game::default()),
         network: Network::embedded()?,
         use_network: true,
         auxiliary_nets: AuxiliaryNets::embedded()?,
@@ -159,7 +162,7 @@ fn run_alone(command: Command) -> Result<()> {
 
 /// Runs a line typed in UCI mode, if it is a command.
 fn run_typed(line: &str, context: &Context) -> Option<Result<(), String>> {
-    let name = uci::first_word(line).0.to_ascii_lowercase();
+    let name = first_word(line).0.to_ascii_lowercase();
     let run = || -> Result<()> {
         let mut words = words::split_line(line)?;
         words[0] = name.clone().into();

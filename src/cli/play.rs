@@ -10,15 +10,14 @@ use anyhow::{Context as _, Result, ensure};
 use clap::{Args, ValueEnum, value_parser};
 
 use super::{
-    arguments::{self, EvaluationChoice},
+    arguments::{self, EvaluationChoice, TablesChoice},
     solve::PuzzleChoice,
 };
 use crate::{
-    arena::TimeControl,
-    chess::{Color, Position},
+    chess::{Color, Position, TimeControl},
     engine::{Engine, Handicap, Limits},
     notation::pgn,
-    tui::{self, App, Colors, Driver, Manner, Mode, Record, Settings, Store, Theme},
+    tui::{self, App, Colors, Driver, Mode, Options, Record, Settings, Store, Theme},
     uci::Context,
 };
 
@@ -92,6 +91,8 @@ pub struct Play {
     hash: usize,
     #[command(flatten)]
     eval: EvaluationChoice,
+    #[command(flatten)]
+    tables: TablesChoice,
     /// Line by line, for pipes and screen readers [default: unless both input and output are a terminal]
     #[arg(long)]
     plain: bool,
@@ -139,7 +140,7 @@ impl GameChoice {
             (_, Some(Some(number))) => Record::new(Position::chess960([number; 2])),
             (_, Some(None)) => Record::new(tui::random_chess960(&mut fastrand::Rng::new())),
             _ if self.fen.is_empty() => return Ok(None),
-            _ => Record::new(arguments::position(&self.fen.join(" "))?),
+            _ => Record::of_game(&arguments::game(&self.fen.join(" "))?),
         }))
     }
 
@@ -165,7 +166,7 @@ impl GameChoice {
         let is_chosen = named.is_some() || self.mode.is_some() || self.side.is_some() || self.elo.is_some();
         let mut record = named.unwrap_or_else(|| Record::new(Position::default()));
         let settings = self.settings(&record);
-        if !is_chosen && self.tc.is_none() && !app.manner.is_plain {
+        if !is_chosen && self.tc.is_none() && !app.options.is_plain {
             app.greet(Settings { elo: Some(FIRST_ELO), ..settings });
             return Ok(());
         }
@@ -189,11 +190,12 @@ impl Play {
         let is_plain = self.plain || is_dumb || !io::stdin().is_terminal() || !io::stdout().is_terminal();
         let (move_time, nodes, depth) = (self.movetime.map(Duration::from_millis), self.nodes, self.depth);
         let limits = Limits { move_time, nodes, depth, ..Limits::default() };
-        let app = App::new(Manner { is_plain, limits, date: pgn::today(), seed: fastrand::u64(..) });
+        let app = App::new(Options { is_plain, limits, date: pgn::today(), seed: fastrand::u64(..) });
 
         let network = self.eval.get(context)?;
         let mut strong = Engine::with(network.clone(), self.hash)?;
         strong.set_threads(self.threads)?;
+        strong.set_probing(self.tables.get()?);
         let files = tui::Files { save_file: self.out, open_file: self.game.pgn.clone(), filter: self.filter.get()? };
         let mut driver = Driver::new(app, strong, Engine::with(network, WEAK_HASH_MB)?, files, Store::of_user())?;
         match &self.puzzles {

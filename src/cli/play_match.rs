@@ -1,8 +1,8 @@
 //! `match`.
 
-use std::{ops::ControlFlow, path::PathBuf};
+use std::path::PathBuf;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, ensure};
 use clap::Args;
 
 use super::{
@@ -12,7 +12,7 @@ use super::{
     stop::StopRequest,
 };
 use crate::{
-    arena::{Journal, Match, Report, Sprt, Standings},
+    arena::{Crosstable, Format, Journal, Match, Report, Sprt},
     sys::files::{self, Replacement},
     uci::Context,
 };
@@ -20,20 +20,24 @@ use crate::{
 const DEFAULT_GAMES: u64 = 100;
 const DEFAULT_SPRT_GAMES: u64 = 1_000_000;
 
-/// Play a match between two UCI engines, in pairs of games with the colours swapped
+/// Play a match or a tournament between UCI engines, in pairs of games with the colours swapped
 #[derive(Args)]
 #[command(
     after_help = "With --pgn, the same command resumes an interrupted match. Ctrl+C finishes the games in progress.\n\n\
     Example:\n  vaquita match --engine cmd=./new name=New --engine cmd=./old name=Old --each option.Hash=16 \\\n    \
-    --tc 8+0.08 --concurrency 2 --sprt elo0=0 elo1=5 --pgn test.pgn"
+    --tc 8+0.08 --concurrency 2 --sprt elo0=0 elo1=5 --pgn test.pgn\n  \
+    vaquita match --engine cmd=./a --engine cmd=./b --engine cmd=./c --movetime 100 --games 600 --pgn all.pgn"
 )]
 pub struct PlayMatch {
     #[command(flatten)]
     engines: Engines,
-    /// The same keys, for both engines
+    /// The same keys, for every engine
     #[arg(long, num_args = 1.., value_name = "KEY=VALUE")]
     each: Vec<String>,
-    /// Games in total, an even number [default: 100, or until the SPRT ends; without a clock, no more than two for each opening]
+    /// Let only the first engine play each of the others [default: a round robin]
+    #[arg(long, value_name = "0|1", default_value = "0", num_args = 0..=1, default_missing_value = "1")]
+    gauntlet: Switch,
+    /// Games in total, an even number [default: 100, or until the SPRT ends; without a clock, no more than two for each opening and pairing]
     #[arg(long, value_parser = arguments::count)]
     games: Option<u64>,
     #[command(flatten)]
@@ -61,84 +65,59 @@ impl PlayMatch {
         let sprt = self.sprt.as_deref().map(match_setup::sprt).transpose()?;
         let mut rules = self.rules(sprt)?;
         rules.check_engines()?;
-        if let [first, second] = &rules.contestants
-            && first.pace != second.pace
-        {
-            warn(format_args!(
-                "note: the limits differ: {} has {}, and {} has {}",
-                first.name, first.pace, second.name, second.pace
-            ));
-        }
-        if let Some(distinct) = rules.distinct_games().filter(|&distinct| distinct < rules.games) {
-            warn(format_args!(
-                "note: the book lasts for {distinct} games. Without a clock most engines then repeat them, which makes the errors and the SPRT wrong"
-            ));
-        }
+        notes(&rules).for_each(|note| warn(format_args!("note: {note}")));
         if let Some(Some(path)) = &self.json {
             files::require_distinct(path, &self.pgn.iter().chain(&self.conditions.openings).collect::<Vec<_>>())?;
             files::require_empty_or(path, "a result", |old| old.starts_with(b"{\""))?;
             Replacement::begin(path)?;
         }
         self.pgn.iter().try_for_each(|path| files::require_distinct(path, self.conditions.openings.as_slice()))?;
-        let (mut journal, mut standings) =
-            self.pgn.as_deref().map(|path| Journal::open(path, &rules)).transpose()?.unzip();
-        let standings = standings.get_or_insert_default();
-        if standings.games() > 0 {
-            warn(format_args!("Resuming after the {} games of this match in the PGN file", standings.games()));
+        let (mut journal, table) = self.pgn.as_deref().map(|path| Journal::open(path, &rules)).transpose()?.unzip();
+        let mut table = table.unwrap_or_else(|| Crosstable::new(&rules));
+        if table.games() > 0 {
+            warn(format_args!("Resuming after the {} games of this match in the PGN file", table.games()));
         } else if journal.as_ref().is_some_and(|journal| journal.has_other_matches) {
             warn("note: the PGN file's games are from other engines or settings, so this is a new match");
         }
 
         let (book, stop, progress) = (self.conditions.book_name(), StopRequest::listen(context), Progress::new());
-        let is_decided = |standings: &Standings| sprt.is_some_and(|sprt| sprt.verdict(standings.pairs).is_some());
-        // The verdict stands at the game that reached it, whatever the games still in progress add.
-        let mut decided = is_decided(standings).then(|| standings.clone());
-        if decided.is_none() {
-            rules.play(standings, |game, standings| {
-                if decided.is_some() {
-                    return Ok(ControlFlow::Break(()));
-                }
-                journal.iter_mut().try_for_each(|journal| journal.add(&rules, game))?;
-                if let Some((contestant, fault)) = game.forfeit() {
-                    progress.warn(format_args!(
-                        "Game {}: {} {fault}, and is restarted",
-                        game.index + 1,
-                        rules.contestants[contestant].name
-                    ));
-                }
-                let games = standings.games();
-                progress
-                    .show(games as f64 / rules.games as f64, format_args!("{games} games, Elo {}", standings.elo()));
-                decided = is_decided(standings).then(|| standings.clone());
-                if games % self.interval == 0 && games < rules.games && decided.is_none() && self.json != Some(None) {
-                    progress.say(format_args!("{}\n", Report { rules: &rules, standings, sprt, book: &book }));
-                }
-                Ok(if decided.is_some() { ControlFlow::Break(()) } else { stop.flow() })
-            })?;
-        }
+        let is_finished = |table: &Crosstable| table.games() >= rules.games || table.is_decided(sprt);
+        rules.play(&mut table, sprt, |game, table| {
+            journal.iter_mut().try_for_each(|journal| journal.add(&rules, game))?;
+            if let Some((side, fault)) = game.fault() {
+                let name = &rules.contestants[rules.seats(game.index)[side]].name;
+                let result = if game.forfeited_by().is_none() { " against a bare king, which is a draw" } else { "" };
+                progress.warn(format_args!("Game {}: {name} {fault}{result}, and is restarted", game.index + 1));
+            }
+            let games = table.games();
+            let elo = if let [only] = &table.pairings[..] { format!(", Elo {}", only.elo()) } else { String::new() };
+            progress.show(games as f64 / rules.games as f64, format_args!("{games} games{elo}"));
+            if games % self.interval == 0 && !is_finished(table) && self.json != Some(None) {
+                progress.say(format_args!("{}\n", Report { rules: &rules, table, sprt, book: &book }));
+            }
+            Ok(stop.flow())
+        })?;
         drop(progress);
 
-        self.publish(&Report { rules: &rules, standings: decided.as_ref().unwrap_or(standings), sprt, book: &book })?;
-        if decided.is_none() && standings.games() < rules.games {
-            bail!(
-                "interrupted; {}",
-                if self.pgn.is_some() { "the same command resumes" } else { "only a match with --pgn can resume" }
-            );
-        }
-        if decided.is_none() && self.games.is_none() && rules.distinct_games() == Some(rules.games) {
+        self.publish(&Report { rules: &rules, table: &table, sprt, book: &book })?;
+        let advice = if self.pgn.is_some() { "the same command resumes" } else { "only a match with --pgn can resume" };
+        ensure!(is_finished(&table), "interrupted; {advice}");
+        if !table.is_decided(sprt) && self.games.is_none() && rules.distinct_games() == Some(rules.games) {
             warn("note: the match ended with its book; to play on, give a clock or more --openings");
         }
         Ok(())
     }
 
     fn rules(&self, sprt: Option<Sprt>) -> Result<Match> {
-        let [first, second] = &self.engines.0[..] else { bail!("give --engine exactly twice") };
+        ensure!(self.engines.0.len() >= 2, "give --engine at least twice");
+        ensure!(self.engines.0.len() == 2 || sprt.is_none(), "--sprt needs exactly two engines");
         let games = self.games.unwrap_or(if sprt.is_some() { DEFAULT_SPRT_GAMES } else { DEFAULT_GAMES });
         ensure!(games.is_multiple_of(2), "--games must be even, because each opening is played with both colours");
-        let contestants = [match_setup::contestant(&self.each, first)?, match_setup::contestant(&self.each, second)?];
-        let mut rules = self.conditions.build(contestants, games)?;
+        let contestants = self.engines.0.iter().map(|own| match_setup::contestant(&self.each, own));
+        let format = if self.gauntlet.0 { Format::Gauntlet } else { Format::RoundRobin };
+        let mut rules = self.conditions.build(contestants.collect::<Result<_>>()?, format, games)?;
         if self.games.is_none() {
-            rules.games = rules.distinct_games().map_or(games, |distinct| distinct.min(games));
+            rules.games = games.next_multiple_of(rules.round_length()).min(rules.distinct_games().unwrap_or(u64::MAX));
         }
         Ok(rules)
     }
@@ -153,4 +132,20 @@ impl PlayMatch {
             }
         }
     }
+}
+
+/// What may not be meant.
+fn notes(rules: &Match) -> impl Iterator<Item = String> {
+    let (first, round) = (&rules.contestants[0], rules.round_length());
+    let odds = rules.contestants.iter().find(|other| other.limits != first.limits).map(|other| {
+        format!("the limits differ: {} has {}, and {} has {}", first.name, first.limits, other.name, other.limits)
+    });
+    let repeats = rules.distinct_games().filter(|&distinct| distinct < rules.games).map(|distinct| {
+        format!(
+            "the book lasts for {distinct} games. Without a clock most engines then repeat them, which makes the errors and the SPRT wrong"
+        )
+    });
+    let uneven = (!rules.games.is_multiple_of(round))
+        .then(|| format!("the pairings play equally often only if --games is a multiple of {round}"));
+    [odds, repeats, uneven].into_iter().flatten()
 }

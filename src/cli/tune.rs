@@ -13,17 +13,16 @@ use super::{
 };
 use crate::{
     arena::{
-        Contestant, Pace, Source,
-        spsa::{self, Spsa, Tuning},
+        Contestant, Format, MoveLimits,
+        spsa::{self, Spsa},
     },
     notation::excerpt,
+    player::Source,
     remote::EngineSpec,
     search::tunables::{self, TUNABLES, Tunable},
-    sys::{append::AppendFile, state::State},
+    sys::append::AppendFile,
     uci::Context,
 };
-
-const PAIRS_BETWEEN_SAVES: u64 = 8;
 
 /// Tune search parameters with SPSA. Needs a build with `--features tune`
 #[derive(Args)]
@@ -33,7 +32,7 @@ pub struct Tune {
     /// Only print the parameters as OpenBench's SPSA input. This works in every build
     #[arg(long)]
     list: bool,
-    /// Tune the parameters whose names start with one of these [default: all]
+    /// Tune the parameters whose names start with one of these [default: all that affect a game]
     #[arg(long, value_name = "NAMES", value_delimiter = ',')]
     params: Vec<String>,
     /// Games in total
@@ -74,26 +73,17 @@ impl Tune {
             options,
             ..EngineSpec::default()
         };
-        let contestant = Contestant { name: String::new(), source: Source::Process(spec), pace: Pace::default() };
-        let rules = self.conditions.build([contestant.clone(), contestant], self.games.next_multiple_of(2))?;
+        let contestant = Contestant::new(String::new(), Source::Process(spec), MoveLimits::default());
+        let rules = self.conditions.build(vec![contestant; 2], Format::RoundRobin, self.games.next_multiple_of(2))?;
         let _lock = AppendFile::open(&self.state.with_added_extension("lock"))?;
-        let mut tuning = Tuning::read(&self.state)?.unwrap_or_default();
-        tuning.write(&self.state)?;
 
         let (stop, progress, pairs) = (StopRequest::listen(context), Progress::new(), rules.games / 2);
-        Spsa { rules: &rules, tunables: &chosen, final_rate: self.rate, step_share: self.step }.run(
-            &mut tuning,
-            |tuning| {
-                if tuning.pairs_played % PAIRS_BETWEEN_SAVES == 0 {
-                    tuning.write(&self.state)?;
-                }
-                progress
-                    .show(tuning.pairs_played as f64 / pairs as f64, format_args!("{} games", 2 * tuning.pairs_played));
-                Ok(stop.flow())
-            },
-        )?;
+        let spsa = Spsa { rules: &rules, tunables: &chosen, final_rate: self.rate, step_share: self.step };
+        let tuning = spsa.run(&self.state, |tuning| {
+            progress.show(tuning.pairs_played as f64 / pairs as f64, format_args!("{} games", 2 * tuning.pairs_played));
+            stop.flow()
+        })?;
         drop(progress);
-        tuning.write(&self.state)?;
 
         say(format_args!("After {} games:", 2 * tuning.pairs_played))?;
         for tunable in chosen {
@@ -118,8 +108,10 @@ impl Tune {
         {
             bail!("no parameter starts with `{}`; `tune --list` names them", excerpt(unknown));
         }
-        let is_chosen =
-            |tunable: &&Tunable| self.params.is_empty() || self.params.iter().any(|prefix| matches(tunable, prefix));
+        let is_chosen = |tunable: &&Tunable| match self.params.is_empty() {
+            true => !tunable.name.starts_with(tunables::SELF_PLAY_PREFIX),
+            false => self.params.iter().any(|prefix| matches(tunable, prefix)),
+        };
         Ok(TUNABLES.iter().copied().filter(is_chosen).collect())
     }
 }

@@ -34,7 +34,7 @@ fn one_line(error: &clap::Error) -> String {
 
 /// Rewrites `key=value` as `--key value` where the subcommand has such an option.
 fn dash_options(root: &clap::Command, words: Vec<OsString>) -> Vec<OsString> {
-    const ENGINE_KEYS: [&str; 3] = ["tc", "nodes", "depth"];
+    const ENGINE_KEYS: [&str; 4] = ["tc", "nodes", "depth", "movetime"];
     let mut command = root;
     let mut rewritten = Vec::new();
     // The option that the words now belong to, and whether it still lacks its first value.

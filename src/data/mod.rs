@@ -12,7 +12,7 @@ pub use appender::{kept_positions_in, open_for_append};
 #[cfg(fuzzing)]
 pub use convert::fuzz;
 pub use convert::{Conversion, Format};
-pub use record::{FIRST_KEPT_MOVE, GameRecord, GameResult, Sample};
+pub use record::{FIRST_KEPT_MOVE, GameRecord, Sample};
 pub use stats::Stats;
 pub use stream::Games;
 pub use viriformat::{PackedPosition, RawGame, ReadError, Reader};

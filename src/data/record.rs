@@ -1,57 +1,14 @@
 //! A scored game, and the positions in it that are worth learning from.
 
 use crate::{
-    chess::{Color, Game, Move, Outcome, Position},
+    chess::{Game, GameResult, Move, Position},
     eval::Score,
-    tablebase::Probing,
 };
 
 /// Earlier positions are few, and repeat from game to game.
 pub const FIRST_KEPT_MOVE: u16 = 7;
 /// Scores from here on are mates, in our files and in other engines'.
 const FIRST_MATE_SCORE: i32 = 20_000;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum GameResult {
-    BlackWon = 0,
-    Draw = 1,
-    WhiteWon = 2,
-}
-
-impl GameResult {
-    pub const ALL: [Self; 3] = [Self::BlackWon, Self::Draw, Self::WhiteWon];
-
-    pub fn won_by(winner: Color) -> Self {
-        [Self::WhiteWon, Self::BlackWon][winner]
-    }
-
-    /// What the tables say, if they hold the position.
-    pub fn by_tables(probing: &Probing, position: &Position) -> Option<Self> {
-        probing.adjudicate(position).map(|white_score| Self::ALL[(white_score.centipawns().signum() + 1) as usize])
-    }
-
-    pub fn to_pgn(self) -> &'static str {
-        ["0-1", "1/2-1/2", "1-0"][self as usize]
-    }
-
-    pub fn from_pgn(text: &str) -> Option<Self> {
-        Self::ALL.into_iter().find(|result| result.to_pgn() == text)
-    }
-
-    /// 0 for a loss, 1 for a draw and 2 for a win.
-    pub fn half_points(self, side: Color) -> u8 {
-        [self as u8, 2 - self as u8][side]
-    }
-}
-
-impl From<Outcome> for GameResult {
-    fn from(outcome: Outcome) -> Self {
-        match outcome {
-            Outcome::Checkmate { winner } => Self::won_by(winner),
-            _ => Self::Draw,
-        }
-    }
-}
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct GameRecord {

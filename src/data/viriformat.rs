@@ -8,9 +8,9 @@ use std::{
 
 use bytemuck::Zeroable;
 
-use super::{GameRecord, GameResult, Sample};
+use super::{GameRecord, Sample};
 use crate::{
-    chess::{Bitboard, Color, Move, Piece, PieceKind, Position, Setup, SetupError, Square},
+    chess::{Bitboard, Color, GameResult, Move, Piece, PieceKind, Position, Setup, SetupError, Square},
     eval::Score,
     sys::files::{FileError, InFile},
 };

@@ -4,18 +4,20 @@ use fastrand::Rng;
 
 use super::{DatagenError, Settings};
 use crate::{
-    chess::{Color, Game},
-    data::{FIRST_KEPT_MOVE, GameRecord, GameResult},
-    engine::{Engine, Limits, Score},
+    adjudication::{Adjudication, Streak},
+    chess::Game,
+    data::{FIRST_KEPT_MOVE, GameRecord},
+    engine::{Engine, Limits},
 };
 
-const WINNING_SCORE: i32 = 700;
-const WINNING_PLIES: usize = 5;
+const ADJUDICATION: Adjudication = Adjudication {
+    win: Some(Streak { first_move: 0, plies: 5, centipawns: 700 }),
+    is_one_sided: false,
+    draw: Some(Streak { first_move: 40, plies: 12, centipawns: 10 }),
+    max_moves: None,
+};
 /// A position that training will drop gets this many times fewer nodes.
 const HURRY: u64 = 5;
-const DRAWN_SCORE: i32 = 10;
-const DRAWN_PLIES: usize = 12;
-const FIRST_DRAWN_PLY: usize = 70;
 
 /// The game and the nodes that it took.
 pub fn play(engine: &mut Engine, settings: &Settings, random: &mut Rng) -> Result<(GameRecord, u64), DatagenError> {
@@ -23,7 +25,7 @@ pub fn play(engine: &mut Engine, settings: &Settings, random: &mut Rng) -> Resul
     let (start, mut nodes) = settings.openings.draw_balanced(engine, random)?;
     let may_adjudicate = random.f64() >= settings.played_out_share;
     let mut game = Game::new(start.clone());
-    let mut moves = Vec::new();
+    let mut white_scores = Vec::new();
     let usual = &settings.labeller.limits;
     let hurried_nodes = usual.soft_nodes.map(|nodes| nodes / HURRY);
     let (limits, opening_limits) =
@@ -32,33 +34,19 @@ pub fn play(engine: &mut Engine, settings: &Settings, random: &mut Rng) -> Resul
         if let Some(outcome) = game.outcome() {
             break outcome.into();
         }
-        let by_tables = || GameResult::by_tables(&settings.tables, game.position());
+        let by_scores = || ADJUDICATION.verdict(&white_scores, game.position());
         if may_adjudicate
-            && !moves.is_empty()
-            && let Some(result) = by_tables().or_else(|| adjudicate(&moves))
+            && !white_scores.is_empty()
+            && let Some(result) = settings.tables.result(game.position()).or_else(by_scores)
         {
             break result;
         }
         let is_opening = game.position().fullmove_number() < FIRST_KEPT_MOVE;
         let (line, spent) = engine.search_quietly(&game, if is_opening { &opening_limits } else { &limits });
         nodes += spent;
-        moves.push((line.moves[0], line.score.flipped_for(game.position().side_to_move())));
+        white_scores.push(Some(line.score.flipped_for(game.position().side_to_move())));
         game.play(line.moves[0])?;
     };
+    let moves = game.moves().iter().copied().zip(white_scores.into_iter().flatten()).collect();
     Ok((GameRecord { start, moves, result }, nodes))
-}
-
-fn adjudicate<M>(moves: &[(M, Score)]) -> Option<GameResult> {
-    let last_all = |plies: usize, test: fn(i32) -> bool| {
-        moves.len() >= plies && moves.iter().rev().take(plies).all(|(_, score)| test(score.centipawns()))
-    };
-    if last_all(WINNING_PLIES, |score| score >= WINNING_SCORE) {
-        Some(GameResult::won_by(Color::White))
-    } else if last_all(WINNING_PLIES, |score| score <= -WINNING_SCORE) {
-        Some(GameResult::won_by(Color::Black))
-    } else if moves.len() >= FIRST_DRAWN_PLY && last_all(DRAWN_PLIES, |score| score.abs() <= DRAWN_SCORE) {
-        Some(GameResult::Draw)
-    } else {
-        None
-    }
 }

@@ -9,12 +9,14 @@ use super::{
     record::{Generation, Rating, Stage},
 };
 use crate::{
-    arena::{Adjudication, Contestant, Journal, Match, Pace, Source, Streak},
+    adjudication::{Adjudication, Streak},
+    arena::{Contestant, Format, Journal, Match, MoveLimits},
     bench,
     datagen::Labeller,
     engine::{Control, Engine},
     eval::nnue::Network,
     notation::book,
+    player::Source,
 };
 
 const SPEED_TEST_DEPTH: u32 = 11;
@@ -66,14 +68,12 @@ impl Evolution<'_, '_> {
         games: u64,
     ) -> Result<Option<Rating>, EvolveError> {
         let contestant = |generation: usize, nodes| -> Result<_, EvolveError> {
-            Ok(Contestant {
-                name: format!("Vaquita generation {generation}"),
-                source: Source::BuiltIn(self.folder.network(generation)?),
-                pace: Pace { nodes: Some(nodes), ..Pace::default() },
-            })
+            let source = Source::BuiltIn(self.folder.network(generation)?);
+            let limits = MoveLimits { nodes: Some(nodes), ..MoveLimits::default() };
+            Ok(Contestant::new(format!("Vaquita generation {generation}"), source, limits))
         };
         let contestants =
-            [contestant(self.folder.record.current(), nodes)?, contestant(opponent, recipe::MATCH_NODES)?];
+            vec![contestant(self.folder.record.current(), nodes)?, contestant(opponent, recipe::MATCH_NODES)?];
         let mut openings = book::built_in()?;
         fastrand::Rng::with_seed(self.seed()).shuffle(&mut openings);
         let rules = Match {
@@ -83,15 +83,15 @@ impl Evolution<'_, '_> {
                 draw: Some(Adjudication::USUAL_DRAW),
                 ..Adjudication::default()
             },
-            ..Match::new(contestants, openings, games)
+            ..Match::new(contestants, Format::RoundRobin, openings, games)
         };
 
         let (mut journal, mut standings) = Journal::open(pgn, &rules)?;
-        rules.play(&mut standings, |game, standings| {
+        rules.play(&mut standings, None, |game, standings| {
             journal.add(&rules, game)?;
             Ok(self.tick(task, standings.games() as f64 / games as f64)?)
         })?;
-        let elo = standings.finite_elo();
+        let elo = standings.pairings[0].finite_elo();
         Ok((standings.games() == games).then_some(Rating { elo: elo.value, error: elo.error }))
     }
 

@@ -22,7 +22,6 @@ pub use record::{Generation, Rating};
 use record::{GivenGames, Stage};
 
 use crate::{
-    arena::ArenaError,
     data::Games,
     datagen::DatagenError,
     engine::EngineError,
@@ -32,6 +31,7 @@ use crate::{
         nnue::{Network, Width},
     },
     notation::FenError,
+    player::RunError,
     sys::{
         files::{self, FileError},
         random::derive_seed,
@@ -98,7 +98,7 @@ pub enum EvolveError {
     #[error(transparent)]
     Train(#[from] TrainError),
     #[error(transparent)]
-    Arena(#[from] ArenaError),
+    Arena(#[from] RunError),
     #[error(transparent)]
     Engine(#[from] EngineError),
     #[error(transparent)]

@@ -6,6 +6,7 @@ pub mod epd;
 mod fen;
 #[cfg(fuzzing)]
 pub mod fuzz;
+mod game;
 pub mod lines;
 pub mod pgn;
 mod san;
@@ -13,6 +14,7 @@ mod score;
 #[cfg(test)]
 mod tests;
 mod uci_move;
+pub mod words;
 
 pub use diagram::Diagram;
 pub use fen::FenError;

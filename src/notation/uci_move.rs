@@ -13,6 +13,12 @@ pub enum CastlingStyle {
     Chess960,
 }
 
+impl CastlingStyle {
+    pub(crate) fn for_start(position: &Position) -> Self {
+        if position.needs_chess960() { Self::Chess960 } else { Self::Standard }
+    }
+}
+
 /// The text is not a legal move.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("`{text}` is not {expected}")]

@@ -20,7 +20,8 @@ const QUIT_PATIENCE: Duration = Duration::from_millis(200);
 pub struct Message {
     pub text: String,
     pub received: Instant,
-    /// The last `info` line with a score for each `multipv`, since the previous message.
+    /// The last `info` line with a score for each `multipv`, since the previous message. A bound replaces no
+    /// exact score.
     pub last_infos: BTreeMap<u8, String>,
 }
 
@@ -84,7 +85,10 @@ fn forward(mut source: impl BufRead, messages: &Sender<Message>) -> Option<()> {
                 .ok()?;
         } else if text.contains(" score ") && !text.starts_with("info string") {
             let rank = number_after(&text, "multipv").unwrap_or(1);
-            last_infos.extend(u8::try_from(rank.max(1) - 1).map(|index| (index, text)));
+            let is_bound = |info: &String| info.contains(" lowerbound") || info.contains(" upperbound");
+            let is_better = |index: &u8| !is_bound(&text) || last_infos.get(index).is_none_or(is_bound);
+            let index = u8::try_from(rank.max(1) - 1).ok().filter(is_better);
+            last_infos.extend(index.map(|index| (index, text)));
         }
     }
     Some(())

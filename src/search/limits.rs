@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use crate::chess::{Move, MoveList, Position};
+use crate::chess::{GameClock, Move, MoveList, Position};
 
 /// The clock of the side to move.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -50,5 +50,11 @@ impl Limits {
             moves.retain(|mv| self.search_moves.contains(mv));
         }
         moves
+    }
+}
+
+impl Clock {
+    pub(crate) fn of_game(clock: GameClock) -> Self {
+        Self { remaining: clock.remaining, increment: clock.control.increment, moves_to_go: clock.moves_to_go() }
     }
 }

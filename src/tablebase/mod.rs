@@ -8,7 +8,7 @@ use std::cmp::{Ordering, Reverse};
 pub use folders::load;
 
 use crate::{
-    chess::{Game, Move, Outcome, Position},
+    chess::{Game, GameResult, Move, Outcome, Position},
     eval::Score,
 };
 
@@ -92,9 +92,10 @@ impl Probing {
         fathom::wdl(position).map(|wdl| self.score(wdl, ply))
     }
 
-    /// White's score, for ending a game early.
-    pub fn adjudicate(&self, position: &Position) -> Option<Score> {
-        self.probe(position, i32::MAX, 0).map(|score| score.flipped_for(position.side_to_move()))
+    /// For ending a game early.
+    pub fn result(&self, position: &Position) -> Option<GameResult> {
+        let white_score = self.probe(position, i32::MAX, 0)?.flipped_for(position.side_to_move());
+        Some(GameResult::ALL[(white_score.centipawns().signum() + 1) as usize])
     }
 
     /// Ranks the `wanted` moves, which must be legal.

@@ -10,8 +10,8 @@ use super::{
     *,
 };
 use crate::{
-    chess::Position,
-    data::{GameRecord, GameResult, Reader},
+    chess::{GameResult, Position},
+    data::{GameRecord, Reader},
     eval::{AuxiliaryNets, Score, architecture::CENTIPAWN_SCALE, compact::CompactNet, nnue::check, policy::Policy},
     sys::simd::{Tier, dispatch},
 };

@@ -12,6 +12,6 @@ mod thinker;
 mod view;
 
 pub use driver::{Driver, Files};
-pub use state::{App, Manner, Mode, Record, Settings, random_chess960};
+pub use state::{App, Mode, Options, Record, Settings, random_chess960};
 pub use store::{Store, read_game};
 pub use view::{Colors, Theme};

@@ -4,12 +4,11 @@ use std::{cell::LazyCell, sync::Arc};
 
 use super::{
     go::Go,
-    input::{self, Input, first_word},
-    parse_position,
+    input::{self, Input},
     reader::Task,
     session::Session,
 };
-use crate::engine::Control;
+use crate::{chess::Game, engine::Control, notation::words::first_word};
 
 /// Settings that would have the fuzzer take all memory, or touch files of its own naming.
 const COSTLY_OPTIONS: [&str; 4] = ["hash", "threads", "file", "path"];
@@ -24,7 +23,7 @@ pub fn uci(mut bytes: &[u8]) {
         let squeezed = line.replace(char::is_whitespace, "").to_ascii_lowercase();
         if command.eq_ignore_ascii_case("go") {
             session.search(Go::parse(arguments), control);
-        } else if command.eq_ignore_ascii_case("position") && parse_position(arguments).is_ok()
+        } else if command.eq_ignore_ascii_case("position") && Game::parse(arguments, str::parse).is_ok()
             || command.eq_ignore_ascii_case("setoption") && !COSTLY_OPTIONS.iter().any(|name| squeezed.contains(name))
         {
             session.perform(Task::Line(line, control), &mut |_, _| None);

@@ -1,4 +1,4 @@
-//! Lines and words of input, which need not be UTF-8.
+//! Lines of input, which need not be UTF-8.
 
 use std::io::{self, BufRead, Read};
 
@@ -23,24 +23,4 @@ pub fn read_line(source: &mut impl BufRead) -> io::Result<Input> {
         // PowerShell starts what it pipes with a byte-order mark.
         Input::Line(String::from_utf8_lossy(&bytes).trim_start_matches('\u{feff}').trim().to_owned())
     })
-}
-
-/// The first word, and the rest without the space around it.
-pub fn first_word(text: &str) -> (&str, &str) {
-    let text = text.trim();
-    text.split_once(char::is_whitespace).map_or((text, ""), |(word, rest)| (word, rest.trim_start()))
-}
-
-/// The text before and after the first word that is `keyword`, in any letter case.
-pub fn split_at_keyword<'a>(text: &'a str, keyword: &str) -> (&'a str, Option<&'a str>) {
-    let text = text.trim();
-    let mut rest = text;
-    while !rest.is_empty() {
-        let (word, after) = first_word(rest);
-        if word.eq_ignore_ascii_case(keyword) {
-            return (text[..text.len() - rest.len()].trim_end(), Some(after));
-        }
-        rest = after;
-    }
-    (text, None)
 }

@@ -13,14 +13,12 @@ mod options;
 mod own_book;
 mod reader;
 mod session;
+mod tasks;
 
 use std::{io, sync::Arc, thread};
 
-pub use input::first_word;
-pub use session::parse_position;
-
 use crate::{
-    chess::Position,
+    chess::Game,
     engine::{Control, Engine, EngineError},
     eval::{AuxiliaryNets, nnue::Network},
     notation::CastlingStyle,
@@ -30,7 +28,7 @@ use crate::{
 /// What a command from outside the protocol may use of the session.
 pub struct Context {
     /// `None` after a `position` command that was refused.
-    pub position: Option<Position>,
+    pub game: Option<Game>,
     /// The net that `EvalFile` names, whether or not it is in use.
     pub network: Arc<Network>,
     pub use_network: bool,

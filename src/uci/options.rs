@@ -2,12 +2,16 @@
 
 use std::{error::Error, fmt, path::Path, time::Duration};
 
-use super::{info, input::split_at_keyword, log, own_book::OwnBook, session::Session};
+use super::{
+    info, log,
+    own_book::OwnBook,
+    session::{Session, Strength},
+};
 use crate::{
     book::Book,
     engine::{Engine, Handicap},
     eval::{AuxiliaryNets, nnue::Network},
-    notation::{CastlingStyle, excerpt},
+    notation::{CastlingStyle, excerpt, words::split_at_keyword},
     search::tunables::{self, TUNABLES, Tunable},
     tablebase::{self, Probing},
 };
@@ -40,17 +44,6 @@ const fn check(name: &'static str, default: bool, apply: fn(&mut Session, bool) 
 
 const fn text(name: &'static str, default: &'static str, apply: fn(&mut Session, &str) -> Applied) -> UciOption {
     UciOption { name, kind: Kind::Text { default, apply } }
-}
-
-/// The three options that weaken play. `UCI_LimitStrength` overrules `Skill Level`.
-pub struct Strength {
-    is_limited: bool,
-    elo: usize,
-    skill: usize,
-}
-
-impl Strength {
-    pub const FULL: Self = Self { is_limited: false, elo: 1500, skill: Handicap::FULL_SKILL };
 }
 
 fn change_strength(session: &mut Session, change: impl FnOnce(&mut Strength)) -> Applied {
@@ -204,7 +197,10 @@ pub fn set(session: &mut Session, arguments: &str) -> Result<(), String> {
     let name = split_at_keyword(before_value, "name").1.ok_or("setoption needs `name <option> value <value>`")?;
     let squeezed = |name: &str| name.replace(char::is_whitespace, "").to_ascii_lowercase();
     let wanted = squeezed(name);
-    if let Some(tunable) = Tunable::named(name).filter(|_| tunables::ADJUSTABLE) {
+    if let Some(tunable) = Tunable::named(name) {
+        if !tunables::ADJUSTABLE {
+            return Err(format!("{} is an option only in {}", tunable.name, tunables::TUNING_BUILD));
+        }
         return tunable.set(value.unwrap_or_default()).map_err(|cause| format!("{}: {cause}", tunable.name));
     }
     let option = OPTIONS.iter().find(|option| squeezed(option.name) == wanted);

@@ -10,10 +10,10 @@ use crossbeam_channel::Sender;
 use super::{
     go::Go,
     info,
-    input::{self, Input, MAX_LINE_BYTES, first_word},
+    input::{self, Input, MAX_LINE_BYTES},
     log,
 };
-use crate::engine::Control;
+use crate::{engine::Control, notation::words::first_word};
 
 /// Work for the thread that owns the engine.
 pub enum Task {

@@ -130,6 +130,8 @@ fn bad_input_is_one_line_and_damages_nothing() {
         ("match --engine cmd=SELF --engine cmd=SELF option.EvalFile=x --nodes 1", "refused an option"),
         ("match --engine cmd=SELF --engine cmd=SELF --nodes 1 --pgn notes.txt", "not a PGN file"),
         ("match --engine cmd=SELF --engine cmd=SELF --nodes 1 --sprt elo0=5 elo1=0", "below elo1"),
+        ("match --engine cmd=SELF --engine cmd=SELF --engine cmd=SELF --nodes 1 --sprt", "exactly two"),
+        ("ratings notes.txt", "no game with a result"),
         ("evolve .", "not an evolve folder"),
     ] {
         scratch.fails(arguments, cause);

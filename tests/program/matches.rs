@@ -1,11 +1,11 @@
 //! `match`, with honest engines and with fakes.
 
-use std::{fs, os::unix::fs::PermissionsExt, process::Stdio};
+use std::{fs, os::unix::fs::PermissionsExt};
 
-use crate::support::{Running, Scratch, after, succeeded, wait_until};
+use crate::support::{Scratch, after, succeeded};
 
 /// `on_go` is shell code. Each start adds its process id to `pids`.
-fn install_fake(scratch: &Scratch, on_go: &str) {
+pub fn install_fake(scratch: &Scratch, on_go: &str) {
     let answers = format!("uci) echo 'id name Fake'; echo uciok;; isready) echo readyok;; quit) exit;; go*) {on_go};;");
     scratch.write(
         "fake",
@@ -91,13 +91,78 @@ fn engines_that_crash_hang_flag_or_cheat_forfeit_and_are_restarted() {
     }
 }
 
+#[test]
+fn a_flag_that_falls_against_a_bare_king_is_a_draw() {
+    let scratch = Scratch::new();
+    install_fake(&scratch, "sleep 0.3; echo bestmove b1b2");
+    scratch.write("book.epd", "8/8/8/4k3/8/8/8/KQ6 w - -\n");
+    let command =
+        "match --engine cmd=fake tc=0.05 --engine cmd=SELF depth=1 --games 2 --openings book.epd --pgn out.pgn";
+    let report = scratch.ok(command);
+    assert!(report.contains("Wins: 0, Losses: 1, Draws: 1") && report.contains("Forfeits by Fake: 1"), "{report}");
+    assert!(scratch.text("out.pgn").contains("bare king cannot win} 1/2-1/2") && scratch.ok(command) == report);
+}
+
+#[test]
+fn an_engine_gets_its_folder_arguments_and_move_time_and_its_last_exact_score_is_recorded() {
+    let scratch = Scratch::new();
+    let scores = "echo info depth 5 score cp 12; echo info depth 6 score cp 900 lowerbound";
+    install_fake(&scratch, &format!("echo \"$1, $line\" >> seen; {scores}; echo bestmove a1a2"));
+    fs::create_dir(scratch.path("home")).unwrap();
+    fs::rename(scratch.path("fake"), scratch.path("home/fake")).unwrap();
+    scratch.write("book.epd", "4k3/7r/8/8/8/8/8/R3K3 w - -\n");
+    let engines = "--engine cmd=./fake dir=home 'arg=a b' --engine cmd=SELF depth=1 --openings book.epd";
+    let report = scratch.ok(&format!("match {engines} --movetime 20 --games 2 --resign twosided=true --pgn out.pgn"));
+    assert!(
+        scratch.text("home/seen").starts_with("a b, go movetime 20\n") && report.contains(", 1t, ?MB - 64MB, "),
+        "{report}"
+    );
+    assert!(scratch.text("out.pgn").contains("Ra2 {+0.12/5 ") && report.contains("Elo: -inf (at most "), "{report}");
+    scratch.fails("match --engine cmd=SELF dir=nowhere --engine cmd=SELF --depth 1", "folder nowhere does not exist");
+}
+
+#[test]
+fn in_a_gauntlet_only_the_first_engine_meets_all_others() {
+    let engines = "--engine cmd=SELF ".repeat(3);
+    let output =
+        Scratch::new().ok(&format!("match {engines} --each option.Hash=1 --gauntlet --depth 1 --games 8 --json"));
+    let result: serde_json::Value = serde_json::from_str(&output).unwrap();
+    let games_of = |name: &serde_json::Value| {
+        result["players"].as_array().unwrap().iter().find(|player| player["name"] == *name).unwrap()["games"].clone()
+    };
+    assert_eq!(Vec::from_iter(result["engines"].as_array().unwrap().iter().map(games_of)), [8, 4, 4]);
+}
+
+#[test]
+fn for_two_players_ratings_agree_with_the_match() {
+    let (scratch, engines) = (Scratch::new(), "--engine cmd=SELF name=A depth=3 --engine cmd=SELF name=B depth=2");
+    let json = |command: &str| serde_json::from_str::<serde_json::Value>(&scratch.ok(command)).unwrap();
+    let played =
+        json(&format!("match {engines} --each option.Hash=1 --games 200 --concurrency 2 --pgn out.pgn --json"));
+    let rated = &json("ratings out.pgn --anchor b=0 --json")["players"][0];
+    let [elo, error] = [("elo", "elo"), ("error", "elo_error")]
+        .map(|(ours, theirs)| rated[ours].as_f64().unwrap() / played[theirs].as_f64().unwrap());
+    assert!(rated["games"] == 200 && (0.99..1.05).contains(&elo) && (0.9..1.1).contains(&error), "{rated} {played}");
+    scratch.fails("ratings out.pgn --anchor C=0", "no player is `C`");
+    scratch
+        .write("won.pgn", "[White \"A\"]\n[Black \"B\"]\n[Result \"1-0\"]\n\n1-0\n\n[White \"A\"]\n[Black \"C\"]\n\n*");
+    assert!(scratch.ok("ratings won.pgn").contains("not rated (a perfect score: won every game)"));
+    scratch.fails("ratings won.pgn --anchor A=0", "cannot be the anchor");
+}
+
 #[cfg(target_os = "linux")]
 #[test]
 fn no_engine_outlives_a_killed_match() {
+    use crate::support::{Running, wait_until};
+
     let scratch = Scratch::new();
     install_fake(&scratch, "touch thinking; exec sleep 600");
     let referee = Running(
-        scratch.command("match --engine cmd=fake --engine cmd=fake --nodes 1").stdout(Stdio::null()).spawn().unwrap(),
+        scratch
+            .command("match --engine cmd=fake --engine cmd=fake --nodes 1")
+            .stdout(std::process::Stdio::null())
+            .spawn()
+            .unwrap(),
     );
     wait_until(|| scratch.path("thinking").exists());
     assert!(any_fake_is_alive(&scratch));

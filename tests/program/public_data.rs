@@ -70,7 +70,7 @@ fn every_perft_suite_matches() {
     assert!(matches!(&refused[..], [only] if only.contains("the limit is 16 a side")), "{refused:?}");
 }
 
-fn run_tool(name: &str, arguments: &[&str], scratch: &Scratch) -> std::process::Output {
+pub fn run_tool(name: &str, arguments: &[&str], scratch: &Scratch) -> std::process::Output {
     Command::new("python3")
         .arg(project_path("tools").join(name))
         .args(arguments)

@@ -184,6 +184,21 @@ fn an_evolve_folder_opens_at_every_stage() {
     }
 }
 
+#[cfg(unix)]
+#[test]
+fn a_match_keeps_its_id_and_so_resumes() {
+    for (settings, id) in [
+        ("--nodes 1", "f0b2a073"),
+        ("'arg=é \" x' tc=40/1:00+0.5 name=Old --depth 3 --seed 7 --timemargin 20", "fe380522"),
+        ("--tc 8+0.08 --resign --draw movecount=5 --maxmoves 90 --timemargin 1000", "74298e53"),
+    ] {
+        let scratch = Scratch::new();
+        crate::matches::install_fake(&scratch, "exit");
+        scratch.ok(&format!("match --engine cmd=./fake --engine cmd=./fake {settings} --games 2 --pgn out.pgn"));
+        assert!(scratch.text("out.pgn").contains(&format!("[MatchId \"{id}\"]")), "{settings}");
+    }
+}
+
 #[cfg(feature = "tune")]
 #[test]
 fn a_tuning_run_keeps_its_values() {

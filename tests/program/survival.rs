@@ -8,6 +8,7 @@ use std::{
 
 use crate::{
     data::read_games,
+    public_data::run_tool,
     support::{PROGRAM, Running, Scratch, after, failed, succeeded, wait_until},
 };
 
@@ -107,6 +108,28 @@ fn a_match_ends_with_the_same_score_whatever_happens_to_it() {
     scratch.write("out.pgn", &bytes[..bytes.len() - 100]);
     assert_eq!(scratch.ok(&resumable), whole);
     assert_eq!(scratch.text("out.pgn").matches("[Event ").count(), 60);
+}
+
+#[test]
+#[ignore = "needs python-chess"]
+fn a_round_robin_that_is_killed_half_way_ends_even_and_python_chess_agrees() {
+    let (scratch, mut random) = (Scratch::new(), fastrand::Rng::with_seed(1));
+    let engines: String = (1..=4).map(|depth| format!("--engine cmd=SELF name=D{depth} depth={depth} ")).collect();
+    let command = format!("match {engines} --each option.Hash=1 --games 120 --concurrency 2 --pgn out.pgn");
+    let games = || String::from_utf8_lossy(&scratch.read("out.pgn")).matches("[Event ").count();
+    scratch.kill(&command, 10, &mut random, || scratch.size("out.pgn") > 0 && games() >= 60);
+    let (table, text) = (scratch.ok(&command), scratch.text("out.pgn"));
+    for (white, black) in (1..=4).flat_map(|white| (1..=4).map(move |black| (white, black))) {
+        let count = text.matches(&format!("[White \"D{white}\"]\n[Black \"D{black}\"]")).count();
+        assert_eq!(count, if white == black { 0 } else { 10 });
+    }
+    assert_eq!(table.split_once('\n').unwrap().1, scratch.ok("ratings out.pgn"));
+    for row in table.lines().skip(2).take(4) {
+        let cells = Vec::from_iter(row.split_whitespace());
+        let totals = succeeded(run_tool("replay_pgn.py", &["out.pgn", cells[1]], &scratch));
+        let replayed = ["Games:", "Wins:", "Draws:", "Losses:"].map(|label| after(&totals, label));
+        assert_eq!(replayed, [4, 6, 7, 8].map(|column| cells[column]), "{table}");
+    }
 }
 
 #[test]

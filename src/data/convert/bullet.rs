@@ -1,9 +1,9 @@
 //! bulletformat: 32 bytes a position, turned so that the side to move is White. It has no rights or counters.
 
 use crate::{
-    chess::{Color, Piece, Position, Setup},
+    chess::{Color, GameResult, Piece, Position, Setup},
     data::{
-        GameResult, Sample,
+        Sample,
         viriformat::{self, Damage},
     },
     eval::Score,

@@ -1,8 +1,8 @@
 //! PGN with the mover's score in the comment after each move, as fastchess and Cute Chess write it.
 
 use crate::{
-    chess::Color,
-    data::{GameRecord, GameResult, viriformat::MAX_PLIES},
+    chess::{Color, GameResult},
+    data::{GameRecord, viriformat::MAX_PLIES},
     engine::normalise,
     eval::Score,
     notation::pgn::{GameError, PgnGame, PgnWriter},

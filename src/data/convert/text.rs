@@ -1,8 +1,8 @@
 //! bullet's text format: `FEN | centipawns | 1.0, 0.5 or 0.0`, both from White's view.
 
 use crate::{
-    chess::Position,
-    data::{GameResult, Sample},
+    chess::{GameResult, Position},
+    data::Sample,
     eval::Score,
     notation::{epd, excerpt},
 };

@@ -6,6 +6,6 @@ mod words;
 mod writer;
 
 pub use game::{GameError, MainLine, PgnGame, Ply, Token};
-pub use reader::{NO_BREAK_SPACE, PgnReader};
+pub use reader::{NO_BREAK_SPACE, PgnError, PgnReader};
 pub use words::TokenKind;
 pub use writer::{PgnWriter, tag_pair, today};

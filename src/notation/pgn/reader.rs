@@ -51,7 +51,7 @@ impl<R: BufRead> PgnReader<R> {
 
     /// Skips the text between games, and fails at a game that is too large.
     pub fn next_game(&mut self) -> Result<Option<PgnGame>, PgnError> {
-        while let Some(piece) = self.next_piece()? {
+        while let Some(piece) = self.next_chunk()? {
             match piece.flaw {
                 Some((line, Flaw::TooLarge)) => return Err(GameError(line, Flaw::TooLarge).into()),
                 _ if piece.is_stray_text() => {}
@@ -62,7 +62,7 @@ impl<R: BufRead> PgnReader<R> {
     }
 
     /// A game, sound or not, or text between games. The texts of all pieces together are the input.
-    pub fn next_piece(&mut self) -> Result<Option<PgnGame>, PgnError> {
+    pub fn next_chunk(&mut self) -> Result<Option<PgnGame>, PgnError> {
         let mut piece = PgnGame::default();
         if let Some((line, offset)) = self.oversized {
             if self.offset - offset > MAX_SKIPPED_BYTES {

@@ -3,7 +3,7 @@
 mod registry;
 
 use registry::tunables;
-pub use registry::{ADJUSTABLE, TUNING_BUILD, Tunable, apply_environment};
+pub use registry::{ADJUSTABLE, SELF_PLAY_PREFIX, TUNING_BUILD, Tunable, apply_environment};
 
 tunables! {
     aspiration_window = 11, 5..=40;

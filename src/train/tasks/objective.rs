@@ -1,8 +1,7 @@
 //! What the evaluation should predict in each position of a game.
 
 use crate::{
-    chess::Color,
-    data::GameResult,
+    chess::{Color, GameResult},
     eval::{Score, architecture::CENTIPAWN_SCALE},
 };
 

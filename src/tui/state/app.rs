@@ -60,7 +60,7 @@ pub enum Tone {
 }
 
 /// What stays the same from game to game.
-pub struct Manner {
+pub struct Options {
     /// Line by line, without a screen.
     pub is_plain: bool,
     /// For each of the engine's moves. Without any, it goes by the clock or takes a second.
@@ -79,7 +79,7 @@ pub struct Shows {
 }
 
 pub struct App {
-    pub manner: Manner,
+    pub options: Options,
     pub play: Play,
     pub screen: Screen,
     pub shows: Shows,
@@ -107,10 +107,10 @@ pub struct App {
 impl App {
     const KEPT_NOTICES: usize = 3;
 
-    pub fn new(manner: Manner) -> Self {
+    pub fn new(options: Options) -> Self {
         Self {
-            random: fastrand::Rng::with_seed(manner.seed),
-            manner,
+            random: fastrand::Rng::with_seed(options.seed),
+            options,
             play: Play::new(Settings::ANALYSIS, Record::new(Position::default())),
             screen: Screen::Board,
             shows: Shows::default(),
@@ -184,8 +184,8 @@ impl App {
     }
 
     pub fn start(&mut self, settings: Settings, mut record: Record) {
-        record.tags.entry("Date".to_owned()).or_insert_with(|| self.manner.date.clone());
-        let has_screen = !self.manner.is_plain;
+        record.tags.entry("Date".to_owned()).or_insert_with(|| self.options.date.clone());
+        let has_screen = !self.options.is_plain;
         self.shows.eval = has_screen && settings.mode != Mode::Puzzles;
         self.shows.lines = has_screen && matches!(settings.mode, Mode::Analysis | Mode::Watch);
         if settings.mode != Mode::Analysis {
@@ -238,7 +238,7 @@ impl App {
     fn leave_position(&mut self) {
         self.hand = Hand { cursor: self.hand.cursor, ..Hand::default() };
         (self.hint, self.is_draw_offered) = (None, false);
-        let is_reading = self.manner.is_plain && self.play.settings.mode == Mode::Analysis;
+        let is_reading = self.options.is_plain && self.play.settings.mode == Mode::Analysis;
         self.question = is_reading.then_some(Question::Lines);
     }
 

@@ -11,7 +11,7 @@ use super::{
     thinking::Question,
 };
 use crate::{
-    chess::{Color, Position, Setup},
+    chess::{Color, Game, Position, Setup},
     notation::{epd, excerpt},
 };
 
@@ -42,7 +42,7 @@ impl App {
         let position = self.play.position();
         match (position.parse_san(&text), position.parse_san(&format!("{text}Q"))) {
             (Ok(mv), _) => self.make_move(mv),
-            (_, Ok(promotion)) if !self.manner.is_plain => self.move_between(promotion.from(), promotion.to()),
+            (_, Ok(promotion)) if !self.options.is_plain => self.move_between(promotion.from(), promotion.to()),
             _ if words.len() > 1 && position.parse_san(words[0]).is_ok() => Err("Type one move a line.".to_owned()),
             _ => Err(refusal::of_text(position, &text)),
         }
@@ -55,7 +55,7 @@ impl App {
         }
         let path = Some(argument.trim_matches(['"', '\''])).filter(|path| !path.is_empty()).map(PathBuf::from);
         let misuse = || format!("Type `{usage}`.");
-        let (settings, is_plain) = (self.play.settings, self.manner.is_plain);
+        let (settings, is_plain) = (self.play.settings, self.options.is_plain);
         match verb {
             Verb::Undo | Verb::Redo if settings.mode == Mode::Puzzles => {
                 return Err("A puzzle has no take-backs.".into());
@@ -102,7 +102,7 @@ impl App {
 
     pub(super) fn view(&mut self, ply: usize) {
         self.play.view(ply);
-        if self.manner.is_plain {
+        if self.options.is_plain {
             self.tell_place();
         }
     }
@@ -147,7 +147,7 @@ impl App {
     fn toggle_hanging(&mut self) {
         self.shows.hanging ^= true;
         let squares = hanging_pieces(self.play.position());
-        if self.shows.hanging || self.manner.is_plain {
+        if self.shows.hanging || self.options.is_plain {
             let list = if squares.any() { list_squares(squares) } else { "nothing".to_owned() };
             self.tell(Tone::Plain, format!("Hanging: {list}."));
         }
@@ -178,14 +178,8 @@ impl App {
     }
 
     fn set_up(&mut self, fen: &str) -> Result<(), String> {
-        let (start, rest) = match fen.strip_prefix("startpos") {
-            Some(rest) => (Position::default(), rest),
-            None => epd::split_position(fen).map_err(|error| format!("`{}`: {error}.", excerpt(fen)))?,
-        };
-        let mut record = Record::new(start);
-        for text in rest.trim_start().strip_prefix("moves").unwrap_or_default().split_whitespace() {
-            record.push(record.last().position.parse_san(text).map_err(|error| format!("{error}."))?);
-        }
+        let game = Game::parse(fen, epd::parse_position).map_err(|error| format!("`{}`: {error}.", excerpt(fen)))?;
+        let record = Record::of_game(&game);
         let position = record.last().position.clone();
         match &mut self.screen {
             Screen::Board => self.play_on(self.mode_without_puzzles(), record),

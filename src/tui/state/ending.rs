@@ -2,10 +2,7 @@
 
 use std::fmt;
 
-use crate::{
-    chess::{Color, Outcome},
-    data::GameResult,
-};
+use crate::chess::{Color, GameResult, Outcome};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Ending {

@@ -4,8 +4,7 @@ use std::time::Duration;
 
 use super::{App, Direction, Input, Mode, Record, Screen, Settings, Verb};
 use crate::{
-    arena::TimeControl,
-    chess::{Color, Position},
+    chess::{Color, Position, TimeControl},
     engine::Handicap,
 };
 

@@ -20,7 +20,7 @@ pub mod tests;
 mod thinking;
 mod verbs;
 
-pub use app::{App, Effect, Event, Manner, Screen, Tone};
+pub use app::{App, Effect, Event, Options, Screen, Tone};
 pub use drawing::{Drawing, Ink};
 pub use editor::Editor;
 pub use facts::{hanging_pieces, surplus};

@@ -4,7 +4,7 @@ use std::{fmt::Write, time::Duration};
 
 use super::{Drawing, Record, ending::Ending, record::Step};
 use crate::{
-    data::GameResult,
+    chess::GameResult,
     notation::pgn::{GameError, PgnGame, PgnWriter},
 };
 

@@ -3,10 +3,7 @@
 use std::time::Duration;
 
 use super::{Drawing, Mode, Record, Settings, ending::Ending, record::Step};
-use crate::{
-    arena::GameClock,
-    chess::{Color, Move, Position},
-};
+use crate::chess::{Color, GameClock, GameResult, Move, Position};
 
 /// The rest of a line that analysis has left at `ply`.
 struct LeftLine {
@@ -166,7 +163,7 @@ impl Play {
         self.spent = self.spent.map(|spent| spent + elapsed);
         if elapsed >= left {
             let late = self.mover();
-            let can_win = self.record.last().position.side(!late).has_several();
+            let can_win = GameResult::on_time(late, &self.record.last().position) != GameResult::Draw;
             self.declare(if can_win { Ending::Flagged(late) } else { Ending::FlaggedAgainstBareKing(late) });
         }
     }

@@ -77,6 +77,12 @@ impl Record {
         Self { tags: BTreeMap::new(), steps: vec![Step::new(None, &Game::new(start))], declared: None }
     }
 
+    pub fn of_game(game: &Game) -> Self {
+        let mut record = Self::new(game.start().clone());
+        game.moves().iter().for_each(|&mv| _ = record.push(mv));
+        record
+    }
+
     pub fn plies(&self) -> usize {
         self.steps.len() - 1
     }

@@ -2,8 +2,7 @@
 
 use super::Record;
 use crate::{
-    arena::TimeControl,
-    chess::Color,
+    chess::{Color, TimeControl},
     engine::{Engine, Handicap},
 };
 

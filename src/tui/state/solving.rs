@@ -71,7 +71,7 @@ impl App {
             ..self.solver
         };
         self.tell_move(1);
-        if self.manner.is_plain {
+        if self.options.is_plain {
             self.tell_pieces();
         }
         self.tell(Tone::Plain, format!("Find the best move for {side}."));
@@ -134,7 +134,7 @@ impl App {
     fn finish_puzzle(&mut self, verdict: &str) -> Result<(), String> {
         self.solver.is_finished = true;
         self.tell(Tone::Good, format!("{verdict} {}.", self.solver));
-        if self.manner.is_plain {
+        if self.options.is_plain {
             return self.solver.go_on();
         }
         self.tell(Tone::Plain, "Enter brings the next.");

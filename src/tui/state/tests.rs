@@ -37,7 +37,7 @@ pub fn read_pgn(text: &str) -> Record {
 
 impl Rig {
     pub fn idle() -> Self {
-        let app = App::new(Manner { is_plain: false, limits: Limits::default(), date: "2000.01.02".into(), seed: 1 });
+        let app = App::new(Options { is_plain: false, limits: Limits::default(), date: "2000.01.02".into(), seed: 1 });
         Self { app, now: Duration::ZERO, search: None, told: Vec::new(), kept: None }
     }
 

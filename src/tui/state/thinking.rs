@@ -103,14 +103,14 @@ impl App {
 
     fn search_for(&self, task: Task) -> Search {
         let look = |nodes, lines| (Limits { nodes: Some(nodes), lines, ..Limits::default() }, None, Duration::ZERO);
-        let is_analysis = self.play.settings.mode == Mode::Analysis && !self.manner.is_plain;
+        let is_analysis = self.play.settings.mode == Mode::Analysis && !self.options.is_plain;
         let (limits, handicap, least_time) = match task.purpose {
             Purpose::Look(Effort::Study) => look(if is_analysis { ANALYSIS_NODES } else { STUDY_NODES }, STUDIED_LINES),
             Purpose::Look(_) => look(GLANCE_NODES, 1),
             Purpose::Move => {
                 let limits = self.move_limits();
                 let affordable = limits.clock.map_or(Duration::MAX, |clock| clock.remaining / 200);
-                let least_time = if self.manner.is_plain { Duration::ZERO } else { LEAST_MOVE_TIME.min(affordable) };
+                let least_time = if self.options.is_plain { Duration::ZERO } else { LEAST_MOVE_TIME.min(affordable) };
                 (limits, self.play.settings.handicap(), least_time)
             }
         };
@@ -118,12 +118,8 @@ impl App {
     }
 
     fn move_limits(&self) -> Limits {
-        let clock = self.play.clock(self.play.mover()).map(|clock| Clock {
-            remaining: clock.remaining,
-            increment: clock.control.increment,
-            moves_to_go: clock.moves_to_go(),
-        });
-        let limits = Limits { clock, ..self.manner.limits.clone() };
+        let clock = self.play.clock(self.play.mover()).map(Clock::of_game);
+        let limits = Limits { clock, ..self.options.limits.clone() };
         if limits == Limits::default() { Limits { move_time: Some(USUAL_MOVE_TIME), ..limits } } else { limits }
     }
 

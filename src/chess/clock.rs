@@ -1,4 +1,4 @@
-//! The limits under which an engine plays, and its clock during a game.
+//! Time controls, and a player's clock during a game.
 
 use std::{fmt, str::FromStr, time::Duration};
 
@@ -37,31 +37,6 @@ impl fmt::Display for TimeControl {
         self.moves.map_or(Ok(()), |moves| write!(out, "{moves}/"))?;
         write!(out, "{}", self.base.as_secs_f64())?;
         if self.increment.is_zero() { Ok(()) } else { write!(out, "+{}", self.increment.as_secs_f64()) }
-    }
-}
-
-/// Every limit that is set applies.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Pace {
-    pub time: Option<TimeControl>,
-    pub nodes: Option<u64>,
-    pub depth: Option<u32>,
-}
-
-impl Pace {
-    pub fn or(self, other: Self) -> Self {
-        Self { time: self.time.or(other.time), nodes: self.nodes.or(other.nodes), depth: self.depth.or(other.depth) }
-    }
-}
-
-impl fmt::Display for Pace {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let parts = [
-            self.time.map(|time| time.to_string()),
-            self.nodes.map(|nodes| format!("{nodes} nodes")),
-            self.depth.map(|depth| format!("{depth} plies")),
-        ];
-        out.write_str(&parts.into_iter().flatten().collect::<Vec<_>>().join(" "))
     }
 }
 
