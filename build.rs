@@ -1,4 +1,4 @@
-//! Checks the nets to embed. Writes only to `OUT_DIR`.
+//! Checks the nets to embed, and gives a Windows build its manifest. Writes only to `OUT_DIR`.
 
 #[allow(dead_code, reason = "the build only reads nets")]
 #[path = "src/eval/architecture.rs"]
@@ -33,6 +33,10 @@ fn build() -> Result<(), Box<dyn Error>> {
     let out_dir = PathBuf::from(env::var_os("OUT_DIR").ok_or("OUT_DIR is not set")?);
     let net_path = PathBuf::from(env::var_os("EVALFILE").filter(|path| !path.is_empty()).unwrap_or(DEFAULT_NET.into()));
     println!("cargo::rerun-if-env-changed=EVALFILE");
+    if env::var_os("CARGO_CFG_WINDOWS").is_some() {
+        // It makes UTF-8 the code page, in which Fathom opens the endgame tables.
+        embed_manifest::embed_manifest(embed_manifest::new_manifest("Vaquita"))?;
+    }
     read_net(Path::new("nets/policy.nnue"), Head::Policy)?;
     read_net(Path::new("nets/length.nnue"), Head::Length)?;
     Ok(fs::write(out_dir.join("embedded.nnue"), read_net(&net_path, Head::Evaluation)?)?)

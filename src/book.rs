@@ -12,7 +12,7 @@ use polyglot_book_rs::{BoardPosition, hash::polyglot_hash, types};
 
 use crate::{
     chess::{Color, Move, Position, Square},
-    sys::files::{self, FileError, InFile},
+    sys::files::{FileError, InFile},
 };
 
 const ENTRY_BYTES: u64 = 16;
@@ -35,7 +35,9 @@ pub struct Book {
 
 impl Book {
     pub fn open(path: &Path) -> Result<Self, FileError> {
-        files::require_regular_or_missing(path)?;
+        if path.exists() && !path.is_file() {
+            return Err(FileError::new(path, "is not a regular file"));
+        }
         let file = File::open(path).in_file(path)?;
         let bytes = file.metadata().in_file(path)?.len();
         if bytes == 0 || bytes % ENTRY_BYTES != 0 {

@@ -1,7 +1,9 @@
-# For OpenBench: make EXE=name [EVALFILE=net.nnue] [FEATURES=tune]. The binary appears in the current folder.
+# For OpenBench: make EXE=name [EVALFILE=net.nnue]. The binary appears in the current folder.
 
 ROOT := $(dir $(lastword $(MAKEFILE_LIST)))..
 EXE ?= vaquita
+# OpenBench passes no other variable, so a branch for SPSA changes this line to `FEATURES ?= tune`.
+FEATURES ?=
 CARGO_TARGET_DIR ?= $(ROOT)/target
 SUFFIX := $(if $(filter Windows_NT,$(OS)),.exe,)
 

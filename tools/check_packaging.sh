@@ -29,5 +29,7 @@ parallel --will-cite "$vaquita" datagen threads=1 games=10 softnodes=200 'seed={
 "$vaquita" data verify all.bin | grep 'OK, 20 games'
 
 checksum=$("$vaquita" train data=all.bin hidden=16 epochs=1 out=other.nnue | grep -o 'width 16, checksum [0-9a-f]*')
+sed -i 's/^FEATURES ?=$/FEATURES ?= tune/' copy/tools/Makefile
 make -C copy/tools -j EXE=x EVALFILE="$scratch/other.nnue"
 copy/tools/x bench 5 | grep "<embedded> ($checksum)"
+echo uci | copy/tools/x | grep 'option name futility_base'

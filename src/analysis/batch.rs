@@ -13,8 +13,8 @@ use crate::{
 };
 
 pub enum Event<'a> {
-    /// A game or row cannot be used. The message names its line and the cause.
-    Broken(&'a str),
+    /// A game or row cannot be used, or only in part. The message names its line and the cause.
+    Warning(&'a str),
     /// The bytes of text that are dealt with, and the searches that they took.
     Progress { offset: u64, searches: u64 },
 }
@@ -25,7 +25,7 @@ pub struct Batch<'a> {
     /// For error messages.
     pub(super) path: &'a Path,
     is_stopped: &'a (dyn Fn() -> bool + Sync),
-    watch: &'a dyn Fn(Event<'_>),
+    pub(super) watch: &'a dyn Fn(Event<'_>),
     engine_name: String,
     pub broken: u64,
     pub searches: u64,
@@ -88,7 +88,7 @@ impl<'a> Batch<'a> {
             (self.searches, self.search_time) = (self.searches + searches, self.search_time + time);
             if let Some(message) = receive(done)? {
                 self.broken += 1;
-                (self.watch)(Event::Broken(&message));
+                (self.watch)(Event::Warning(&message));
             }
             (self.watch)(Event::Progress { offset, searches: self.searches });
             Ok(Continue(()))

@@ -3,12 +3,12 @@
 use super::{Annotated, PvLine, games::without_notes, puzzle_file::PuzzleParser, rows::Splitter, suite_file};
 use crate::{engine::Score, notation::pgn::PgnReader};
 
-/// The pieces must add up to the input, and notes must neither change a game nor leave a trace when they are removed.
+/// The chunks must add up to the input, and notes must neither change a game nor leave a trace when they are removed.
 pub fn pgn(bytes: &[u8]) {
     let (mut reader, mut joined) = (PgnReader::new(std::io::BufReader::with_capacity(7, bytes)), Vec::<u8>::new());
-    while let Some(piece) = reader.next_chunk().unwrap() {
-        joined.extend(&piece.text);
-        let Some(Ok((game, line))) = (!piece.is_stray_text()).then(|| without_notes(piece)) else { continue };
+    while let Some(chunk) = reader.next_chunk().unwrap() {
+        joined.extend(&chunk.text);
+        let Some(Ok((game, line))) = (!chunk.is_stray_text()).then(|| without_notes(chunk)) else { continue };
         let (mut position, moves) = (line.start.clone(), line.plies.iter().map(|ply| ply.mv).collect::<Vec<_>>());
         let mut opinions = Vec::new();
         for mv in moves.iter().copied().chain([None]) {

@@ -3,7 +3,7 @@
 use std::{io::BufRead, iter};
 
 use super::{
-    Analyst, Batch,
+    Analyst, Batch, Event,
     judgement::{Summary, Verdict},
     notes,
 };
@@ -24,17 +24,17 @@ pub struct Annotated {
     pub(super) verdicts: Vec<Verdict>,
 }
 
-/// A piece of the file, as it was read.
-struct Piece {
+/// A chunk of the file, as it was read.
+struct Chunk {
     original: Vec<u8>,
     /// `None` for text between games.
     game: Option<Result<(PgnGame, MainLine), GameError>>,
 }
 
-/// The positions of a piece come first, and then the piece.
+/// The positions of a chunk come first, and then the chunk.
 enum Step<T> {
     Position(T),
-    End(Box<Piece>),
+    End(Box<Chunk>),
 }
 
 impl Annotated {
@@ -68,18 +68,18 @@ impl Annotated {
 
 /// The game as it was before any earlier analysis.
 pub(super) fn without_notes(game: PgnGame) -> Result<(PgnGame, MainLine), GameError> {
-    let (line, text) = (game.main_line()?, notes::remove(&game));
+    let (line, text) = (game.playable_line()?, notes::remove(&game));
     let bare = (text != game.text).then(|| PgnReader::new(&text[..]).next_chunk().ok().flatten()).flatten();
-    let whole = bare.filter(|bare| bare.text == text).and_then(|bare| Some((bare.main_line().ok()?, bare)));
-    let Some((line, mut bare)) = whole else { return Ok((game, line)) };
+    let whole = bare.filter(|bare| bare.text == text).and_then(|bare| Some((bare.playable_line().ok()?, bare)));
+    let Some((bare_line, mut bare)) = whole else { return Ok((game, line)) };
     bare.line = game.line;
-    Ok((bare, line))
+    Ok((bare, MainLine { illegal_end: line.illegal_end, ..bare_line }))
 }
 
-/// The steps of a piece that ends at the offset `end`.
-fn steps(piece: PgnGame, end: u64) -> impl Iterator<Item = (Step<Game>, u64)> + Send {
-    let (length, original) = (piece.text.len() as u64, piece.text.clone());
-    let game = (!piece.is_stray_text()).then(|| without_notes(piece));
+/// The steps of a chunk that ends at the offset `end`.
+fn steps(chunk: PgnGame, end: u64) -> impl Iterator<Item = (Step<Game>, u64)> + Send {
+    let (length, original) = (chunk.text.len() as u64, chunk.text.clone());
+    let game = (!chunk.is_stray_text()).then(|| without_notes(chunk));
     let line = game.iter().flatten().map(|(_, line)| line).find(|line| !line.plies.is_empty());
     let moves: Vec<_> = line.iter().flat_map(|line| &line.plies).map(|ply| ply.mv).collect();
     let (count, mut moves) = (moves.len() as u64 + 1, moves.into_iter());
@@ -90,29 +90,30 @@ fn steps(piece: PgnGame, end: u64) -> impl Iterator<Item = (Step<Game>, u64)> + 
     });
     let positions =
         positions.zip(0..).map(move |(history, ply)| (Step::Position(history), end - length + length * ply / count));
-    positions.chain([(Step::End(Box::new(Piece { original, game })), end)])
+    positions.chain([(Step::End(Box::new(Chunk { original, game })), end)])
 }
 
-/// Gives `receive` all of the output in pieces, and with each the game if it was analysed.
+/// Gives `receive` all of the output in chunks, and with each the game if it was analysed.
 pub fn annotate(
     batch: &mut Batch<'_>,
     source: impl BufRead + Send,
     mut receive: impl FnMut(&[u8], Option<&Annotated>) -> Result<(), FileError>,
 ) -> Result<(), RunError> {
     let (mut reader, path, engine) = (PgnReader::new(source), batch.path, batch.describe_engine());
-    let pieces = iter::from_fn(|| reader.next_chunk().in_file(path).transpose().map(|piece| (piece, reader.offset())));
-    let jobs = pieces.flat_map(|(piece, end)| {
-        let (steps, error) = piece.map_or_else(|error| (None, Some(error)), |piece| (Some(steps(piece, end)), None));
+    let chunks = iter::from_fn(|| reader.next_chunk().in_file(path).transpose().map(|chunk| (chunk, reader.offset())));
+    let jobs = chunks.flat_map(|(chunk, end)| {
+        let (steps, error) = chunk.map_or_else(|error| (None, Some(error)), |chunk| (Some(steps(chunk, end)), None));
         steps.into_iter().flatten().map(Ok).chain(error.map(Err))
     });
     let work = |analyst: &mut Analyst<'_>, step| match step {
         Step::Position(history) => analyst.reset().map(|()| Step::Position(analyst.best_line(&history))),
-        Step::End(piece) => Ok(Step::End(piece)),
+        Step::End(chunk) => Ok(Step::End(chunk)),
     };
     let mut opinions: Vec<Result<PvLine, Fault>> = Vec::new();
+    let watch = batch.watch;
     batch.run(jobs, work, |step| {
-        let Piece { original, game } = match step {
-            Step::End(piece) => *piece,
+        let Chunk { original, game } = match step {
+            Step::End(chunk) => *chunk,
             Step::Position(opinion) => {
                 opinions.push(opinion);
                 return Ok(None);
@@ -120,6 +121,9 @@ pub fn annotate(
         };
         let problem = match (game, opinions.drain(..).collect::<Result<Vec<_>, _>>()) {
             (Some(Ok((game, line))), Ok(opinions)) => {
+                if let Some(error) = &line.illegal_end {
+                    watch(Event::Warning(&format!("{error}, so the game is analysed up to there")));
+                }
                 let annotated = Annotated::new(game, line, &opinions);
                 return receive(&annotated.text(&engine), Some(&annotated)).map(|()| None);
             }

@@ -7,7 +7,8 @@ use std::ops::Range;
 use super::judgement::{Slip, Summary, Verdict};
 use crate::{
     chess::Color,
-    notation::pgn::{NO_BREAK_SPACE, PgnGame, Ply, Token, TokenKind, tag_pair},
+    notation::pgn::{Detail, GAMES, NO_BREAK_SPACE, PgnGame, PgnReader, Ply, Token, TokenKind, tag_pair},
+    sys::{files, output::Kind},
 };
 
 const TAGS: [&str; 3] = ["VaquitaAnalysis", "VaquitaWhite", "VaquitaBlack"];
@@ -15,6 +16,14 @@ const TAGS: [&str; 3] = ["VaquitaAnalysis", "VaquitaWhite", "VaquitaBlack"];
 const MARK: &str = "[%vaquita";
 const LINE_WIDTH: usize = 80;
 pub const BETTER_LINE_PLIES: usize = 8;
+
+/// Games that have moves but no notes of ours are the user's own.
+pub const ANALYSED_GAMES: Kind = Kind::new("analysed games", |start| {
+    let mut reader = PgnReader::with_detail(start, Detail::MainLine);
+    let mut games = std::iter::from_fn(|| reader.next_game().ok().flatten());
+    let has_moves = |game: PgnGame| game.playable_line().is_ok_and(|line| !line.plies.is_empty());
+    files::contains(start, TAGS[0]) || (GAMES.recognises)(start) && !games.any(has_moves)
+});
 
 /// The text of a game with notes added. It must have none yet.
 pub fn add(game: &PgnGame, plies: &[Ply], verdicts: &[Verdict], engine: &str) -> Vec<u8> {

@@ -5,7 +5,20 @@ use std::{io::BufRead, ops::RangeInclusive, path::Path};
 use super::rows::{self, Splitter};
 use crate::{
     chess::{Move, Position},
-    notation::{epd::looks_like_fen, excerpt, lines::Line},
+    notation::{
+        epd::{is_comment, looks_like_fen},
+        excerpt,
+        lines::Line,
+    },
+    sys::output::Kind,
+};
+
+pub const PUZZLES: Kind = Kind {
+    misleading: &["pgn"],
+    ..Kind::new("puzzles", |start| {
+        let mut parser = PuzzleParser::new();
+        start.split(|&byte| byte == b'\n').any(|row| matches!(parser.parse(row), Row::Header | Row::Puzzle(Ok(_))))
+    })
 };
 
 pub struct Puzzle {
@@ -73,7 +86,7 @@ pub fn read_puzzles(
 }
 
 pub enum Row {
-    /// Text above the table.
+    /// Text above the table, or a comment.
     Title,
     Header,
     Puzzle(Result<Box<Puzzle>, String>),
@@ -168,6 +181,8 @@ impl PuzzleParser {
         if let Some(header) = Columns::of_header(&cells) {
             (self.header, self.has_begun) = (Some(header), true);
             return Row::Header;
+        } else if is_comment(row) {
+            return Row::Title;
         }
         let Some(guessed) = Columns::of_row(&cells) else {
             return if self.has_begun { Row::Puzzle(Err("the row has no FEN".to_owned())) } else { Row::Title };

@@ -4,13 +4,12 @@ use std::{io::BufRead, iter, path::Path};
 
 use crate::{
     notation::{
-        epd::looks_like_fen,
+        epd::{SEPARATORS, looks_like_fen, separator_of},
         lines::{Line, Lines, LongLine, MAX_LINE_BYTES},
     },
     sys::files::{FileError, InFile},
 };
 
-const SEPARATORS: [u8; 4] = *b",;\t|";
 /// Within the cells of one row.
 const MAX_LINE_BREAKS: usize = 100;
 
@@ -44,22 +43,6 @@ pub fn read(source: impl BufRead + Send, path: &Path) -> impl Iterator<Item = Re
 fn may_continue(row: &Line, next: &Line) -> bool {
     let has_position = |line: &Line| looks_like_fen(&String::from_utf8_lossy(&line.bytes));
     row.bytes.len() + next.bytes.len() < MAX_LINE_BYTES && !(has_position(row) && has_position(next))
-}
-
-/// The one beside the position, since a FEN holds none. A row without a position has its most frequent one.
-pub fn separator_of(row: &[u8]) -> u8 {
-    let mut offset = 0;
-    for part in row.split_inclusive(|byte| SEPARATORS.contains(byte)) {
-        offset += part.len();
-        if looks_like_fen(&String::from_utf8_lossy(part)) {
-            return row[..offset].iter().copied().rfind(|byte| SEPARATORS.contains(byte)).unwrap_or(b',');
-        }
-    }
-    SEPARATORS
-        .into_iter()
-        .rev()
-        .max_by_key(|separator| row.iter().filter(|&byte| byte == separator).count())
-        .unwrap_or(b',')
 }
 
 /// Splits rows at one separator. Making one is slow, so it is kept from row to row.
@@ -99,15 +82,47 @@ impl Splitter {
 
     /// The row as a line of CSV in which no cell can act as a formula.
     pub fn as_text(&mut self, row: &[u8]) -> csv::Result<Vec<u8>> {
-        let cells = self.cells(row).into_iter().map(|cell| {
-            let is_number = str::from_utf8(&cell).is_ok_and(|text| text.trim().parse::<f64>().is_ok());
-            let is_formula = cell.trim_ascii_start().first().is_some_and(|first| b"=+-@".contains(first));
-            if is_formula && !is_number { [b"'", &cell[..]].concat() } else { cell }
-        });
-        let mut text = Vec::new();
-        csv::WriterBuilder::new().delimiter(self.separator).from_writer(&mut text).write_record(cells)?;
-        Ok(text)
+        let cells = self.cells(row);
+        csv_line(cells.iter().map(Vec::as_slice), self.separator)
     }
+}
+
+fn is_formula(cell: &[u8]) -> bool {
+    let is_number = str::from_utf8(cell).is_ok_and(|text| text.trim().parse::<f64>().is_ok());
+    cell.trim_ascii_start().first().is_some_and(|first| b"=+-@".contains(first)) && !is_number
+}
+
+fn defused(cell: &[u8]) -> Vec<u8> {
+    [if is_formula(cell) { &b"'"[..] } else { b"" }, cell].concat()
+}
+
+/// A line of CSV in which no cell can act as a formula.
+pub fn csv_line<'a>(cells: impl IntoIterator<Item = &'a [u8]>, separator: u8) -> csv::Result<Vec<u8>> {
+    let mut text = Vec::new();
+    csv::WriterBuilder::new()
+        .delimiter(separator)
+        .from_writer(&mut text)
+        .write_record(cells.into_iter().map(defused))?;
+    Ok(text)
+}
+
+/// A line of EPD as it is or, if a spreadsheet could find a formula in it with any separator, as one quoted cell.
+pub fn epd_line(row: &[u8], splitter: &mut Splitter) -> csv::Result<Vec<u8>> {
+    let unquoted = |cell: &[u8]| is_formula(cell.strip_prefix(b"\"").unwrap_or(cell));
+    let mut text = Vec::new();
+    if row.split(|byte| SEPARATORS.contains(byte)).any(unquoted) {
+        let mut writer = csv::WriterBuilder::new().quote_style(csv::QuoteStyle::Always).from_writer(&mut text);
+        writer.write_record([defused(&unwrapped(row, splitter))])?;
+    } else {
+        text.extend(row.iter().chain(b"\n"));
+    }
+    Ok(text)
+}
+
+/// A spreadsheet puts a row of EPD in quotes if it has any, and may have split it into cells.
+pub fn unwrapped(row: &[u8], splitter: &mut Splitter) -> Vec<u8> {
+    let is_wrapped = row.trim_ascii_start().starts_with(b"\"") || row.windows(3).any(|bytes| bytes == b"\"\"\"");
+    if is_wrapped { splitter.cells(row).join(&b';') } else { row.to_vec() }
 }
 
 #[cfg(test)]

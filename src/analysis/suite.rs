@@ -13,11 +13,11 @@ use super::{
 use crate::{
     chess::{Game, Move},
     notation::{
-        epd::looks_like_fen,
+        epd::{is_comment, looks_like_fen},
         lines::{Line, LongLine},
     },
     player::{PvLine, RunError},
-    sys::files::FileError,
+    sys::files::{FileError, InFile},
 };
 
 #[derive(Debug, Default, Serialize)]
@@ -66,7 +66,7 @@ impl Test {
     }
 }
 
-/// `keep` gets each row that was broken or missed, and for a miss what happened.
+/// `keep` gets the line of each row that was broken or missed, and for a miss what happened.
 pub fn run_suite(
     batch: &mut Batch<'_>,
     source: impl BufRead + Send,
@@ -74,6 +74,7 @@ pub fn run_suite(
 ) -> Result<SuiteReport, RunError> {
     let is_title = |line: &Line| !looks_like_fen(&String::from_utf8_lossy(&line.bytes));
     let (rows, mut splitter) = (rows::read(source, batch.path), Splitter::new(b','));
+    let rows = rows.filter(|read| !matches!(read, Ok((Ok(line), _)) if is_comment(&line.bytes)));
     let jobs = rows.skip_while(|read| matches!(read, Ok((Ok(line), _)) if is_title(line))).map(|read| {
         read.map(|(line, offset)| (line.map(|line| (suite_file::parse(&line.bytes, &mut splitter), line)), offset))
     });
@@ -86,7 +87,8 @@ pub fn run_suite(
         Ok(job.map(|(test, line)| (test.and_then(&mut search), line)))
     };
 
-    let mut report = SuiteReport::default();
+    let (mut report, mut quoter, path) = (SuiteReport::default(), Splitter::new(b','), batch.path);
+    let mut keep = |row: &[u8], miss: Option<&str>| keep(&rows::epd_line(row, &mut quoter).in_file(path)?, miss);
     batch.run(jobs, work, |done| match done {
         Err(long) => Ok(Some(long.to_string())),
         Ok((Err(cause), line)) => keep(&line.bytes, None).map(|()| Some(format!("line {}: {cause}", line.number))),

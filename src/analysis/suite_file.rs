@@ -1,9 +1,10 @@
 //! The operations of an EPD test: `bm`, `am`, `dm`, `id`, and the points of the Strategic Test Suite.
 
-use super::rows::Splitter;
+use super::rows::{Splitter, unwrapped};
 use crate::{
     chess::{Move, Position},
     notation::{epd, excerpt},
+    sys::output::Kind,
 };
 
 pub struct Test {
@@ -76,14 +77,18 @@ impl Operations {
     }
 }
 
-/// A spreadsheet puts a row in quotes if it has any, and may have split it into cells.
-fn unwrapped(row: &[u8], splitter: &mut Splitter) -> String {
-    let is_wrapped = row.trim_ascii_start().starts_with(b"\"") || row.windows(3).any(|bytes| bytes == b"\"\"\"");
-    String::from_utf8_lossy(&if is_wrapped { splitter.cells(row).join(&b';') } else { row.to_vec() }).into_owned()
-}
+pub const TESTS: Kind = Kind {
+    misleading: &["pgn"],
+    ..Kind::new("the rows of a test suite", |start| {
+        let has_answer =
+            |row: &str| row.split([' ', ';', '\t']).any(|word| ["bm", "am", "dm", "c0", "c8"].contains(&word));
+        let is_test = |row: &str| epd::looks_like_fen(row) && has_answer(&row.to_ascii_lowercase());
+        String::from_utf8_lossy(start).lines().any(is_test)
+    })
+};
 
 pub fn parse(row: &[u8], splitter: &mut Splitter) -> Result<Test, String> {
-    let row = unwrapped(row, splitter);
+    let row = String::from_utf8_lossy(&unwrapped(row, splitter)).into_owned();
     let (position, rest) = epd::split_position(&row).map_err(|error| error.to_string())?;
     let operations = Operations::parse(rest);
     let legal = |text: &str| position.parse_san(text).map_err(|error| error.to_string());

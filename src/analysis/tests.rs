@@ -15,7 +15,7 @@ use crate::{
     player::PvLine,
 };
 
-fn pieces(text: &[u8]) -> Vec<PgnGame> {
+fn chunks(text: &[u8]) -> Vec<PgnGame> {
     // A tiny buffer puts its ends everywhere.
     let mut reader = PgnReader::new(std::io::BufReader::with_capacity(3, text));
     std::iter::from_fn(|| reader.next_chunk().unwrap()).collect()
@@ -23,11 +23,11 @@ fn pieces(text: &[u8]) -> Vec<PgnGame> {
 
 /// Annotates with made-up scores, by which most moves are slips.
 fn annotated(text: &[u8]) -> Vec<u8> {
-    let annotate = |piece: PgnGame| {
-        if piece.is_stray_text() {
-            return piece.text;
+    let annotate = |chunk: PgnGame| {
+        if chunk.is_stray_text() {
+            return chunk.text;
         }
-        let (game, line) = without_notes(piece).unwrap();
+        let (game, line) = without_notes(chunk).unwrap();
         let positions = line.plies.iter().scan(line.start.clone(), |position, ply| {
             *position = position.after_move_or_pass(ply.mv);
             Some(position.clone())
@@ -40,16 +40,16 @@ fn annotated(text: &[u8]) -> Vec<u8> {
         let opinions: Vec<_> = opinions.collect();
         Annotated::new(game, line, &opinions).text("an \"engine\"")
     };
-    pieces(text).into_iter().flat_map(annotate).collect()
+    chunks(text).into_iter().flat_map(annotate).collect()
 }
 
 fn bare(text: &[u8]) -> Vec<u8> {
-    let strip = |piece: PgnGame| if piece.is_stray_text() { piece.text } else { without_notes(piece).unwrap().0.text };
-    pieces(text).into_iter().flat_map(strip).collect()
+    let strip = |chunk: PgnGame| if chunk.is_stray_text() { chunk.text } else { without_notes(chunk).unwrap().0.text };
+    chunks(text).into_iter().flat_map(strip).collect()
 }
 
 fn main_lines(text: &[u8]) -> Vec<Vec<Option<Move>>> {
-    let games = pieces(text).into_iter().filter(|piece| !piece.is_stray_text());
+    let games = chunks(text).into_iter().filter(|chunk| !chunk.is_stray_text());
     games.map(|game| game.main_line().unwrap().plies.iter().map(|ply| ply.mv).collect()).collect()
 }
 

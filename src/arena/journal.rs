@@ -2,7 +2,7 @@
 //!
 //! Each game carries the match's id and its own number. Games of other matches in the same file are left alone.
 
-use std::{io::BufRead, path::Path};
+use std::path::Path;
 
 use super::{
     Crosstable, Match,
@@ -11,7 +11,7 @@ use super::{
 };
 use crate::{
     chess::{Color, GameResult},
-    notation::pgn::{self, PgnGame, PgnReader, PgnWriter},
+    notation::pgn::{self, Detail, PgnGame, PgnReader, PgnWriter},
     remote::Fault,
     sys::{
         append::AppendFile,
@@ -20,6 +20,8 @@ use crate::{
 };
 
 const EVENT: &str = "Vaquita match";
+/// More than any of our games takes.
+const MAX_GAME_BYTES: usize = 1 << 20;
 
 pub struct Journal {
     file: AppendFile,
@@ -28,11 +30,12 @@ pub struct Journal {
 }
 
 impl Journal {
-    /// Locks the file, and returns the table after the games of this match that it already holds.
-    pub fn open(path: &Path, rules: &Match) -> Result<(Self, Crosstable), FileError> {
-        let mut journal = Self { file: AppendFile::open(path)?, id: match_id::of(rules), has_other_matches: false };
+    /// Claims the file, and returns the table after the games of this match that it already holds.
+    pub fn open(path: &Path, rules: &Match, inputs: &[&Path]) -> Result<(Self, Crosstable), FileError> {
+        let file = AppendFile::claim(path, pgn::GAMES, inputs)?;
+        let mut journal = Self { file, id: match_id::of(rules)?, has_other_matches: false };
         let mut table = Crosstable::new(rules);
-        let mut reader = PgnReader::new(journal.file.read_from(0)?);
+        let mut reader = PgnReader::with_detail(journal.file.read_from(0)?, Detail::Tags);
         let mut whole_games_end = 0;
         while let Some(game) = reader.next_game().in_file(path)? {
             journal.has_other_matches |= game.tag("MatchId").is_some_and(|id| id != journal.id);
@@ -41,7 +44,7 @@ impl Journal {
                 journal.count(&game, rules.games, &mut table);
             }
         }
-        journal.mend_end(path, whole_games_end)?;
+        journal.drop_torn_game(whole_games_end)?;
         Ok((journal, table))
     }
 
@@ -55,26 +58,13 @@ impl Journal {
         Some(())
     }
 
-    /// Drops a game of ours that a crash cut short, and makes sure that the next one starts after an empty line.
-    fn mend_end(&mut self, path: &Path, whole_games_end: u64) -> Result<(), FileError> {
-        let mut source = self.file.read_from(whole_games_end)?;
-        let tail = source.fill_buf().in_file(path)?.to_vec();
-        let (text, our_start) = (
-            tail.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&tail).trim_ascii_start(),
-            format!("[Event \"{EVENT}\"]"),
-        );
-        let is_torn = text.starts_with(our_start.as_bytes()) || our_start.as_bytes().starts_with(text);
-        let starts_with_tag =
-            text.starts_with(b"[") && text.iter().take_while(|&&byte| byte != b']').any(|&byte| byte == b'"');
-        if is_torn && whole_games_end + tail.len() as u64 == self.file.length() {
-            self.file.cut_to(whole_games_end)?;
-        } else if whole_games_end == 0 && !starts_with_tag {
-            return Err(FileError::new(path, "exists, and is not a PGN file that games can be added to"));
-        } else if text.iter().rfind(|byte| matches!(byte, b'{' | b'}')) == Some(&b'{') {
-            // Somebody else's game was cut off in a comment, which would swallow ours.
-            self.file.append(b"}")?;
-        }
-        if self.file.length() > 0 { self.file.append(b"\n\n") } else { Ok(()) }
+    /// Drops a game of ours that a crash cut short.
+    fn drop_torn_game(&mut self, whole_games_end: u64) -> Result<(), FileError> {
+        let length = (self.file.length() - whole_games_end) as usize;
+        let (tail, our_start) = (pgn::tail_of(&self.file, length.min(MAX_GAME_BYTES))?, format!("[Event \"{EVENT}\"]"));
+        let text = tail.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&tail).trim_ascii_start();
+        let is_ours = text.starts_with(our_start.as_bytes()) || our_start.as_bytes().starts_with(text);
+        if is_ours && !text.is_empty() && tail.len() == length { self.file.cut_to(whole_games_end) } else { Ok(()) }
     }
 
     pub fn add(&mut self, rules: &Match, game: &PlayedGame) -> Result<(), FileError> {
@@ -96,7 +86,7 @@ impl Journal {
         game.opening.moves.iter().for_each(|&mv| writer.play(mv, "book"));
         game.replies.iter().for_each(|reply| writer.play(reply.mv, &comment(reply)));
         writer.comment(&reason);
-        self.file.append(writer.finish(result).as_bytes())
+        pgn::append(&mut self.file, &writer.finish(result))
     }
 }
 

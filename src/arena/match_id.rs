@@ -4,21 +4,28 @@
 //! is used.
 
 use super::{Contestant, Match, MoveLimits};
-use crate::{adjudication::Streak, player::Source, remote::EngineSpec, sys::files};
+use crate::{
+    adjudication::Streak,
+    player::Source,
+    remote::EngineSpec,
+    sys::files::{self, FileError},
+};
 
 /// Larger files that an engine's options name, such as books, are known by their name alone.
 const MAX_HASHED_BYTES: u64 = 256 << 20;
 
 /// Covers what decides the games, a rebuilt engine or net included, but not how many are played or how many at once.
-pub fn of(rules: &Match) -> String {
+pub fn of(rules: &Match) -> Result<String, FileError> {
     let mut hasher = crc32fast::Hasher::new();
     hasher.update(conditions(rules).as_bytes());
     rules.contestants.iter().for_each(|it| hasher.update(contestant(it).as_bytes()));
     if rules.contestants.len() > 2 {
         hasher.update(format!(" {} pairings", rules.pairings.len()).as_bytes());
     }
-    rules.openings.iter().for_each(|opening| hasher.update(&opening.end().key().0.to_le_bytes()));
-    format!("{:08x}", hasher.finalize())
+    for index in 0..rules.openings.len() {
+        hasher.update(&rules.openings.get(index)?.end().key().0.to_le_bytes());
+    }
+    Ok(format!("{:08x}", hasher.finalize()))
 }
 
 fn optional(text: Option<String>) -> String {

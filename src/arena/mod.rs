@@ -15,7 +15,7 @@ mod tests;
 
 pub use contestant::{Contestant, MoveLimits};
 pub use journal::Journal;
-pub use report::Report;
+pub use report::{JSON_RESULT, Report};
 pub use rules::{Format, Match};
 pub use sprt::{EloModel, Sprt};
 pub use standings::Crosstable;

@@ -8,7 +8,12 @@ use super::{
     Crosstable, Match, Sprt,
     standings::{Estimate, Standings},
 };
-use crate::ratings::{RatingList, Results};
+use crate::{
+    ratings::{RatingList, Results},
+    sys::output::Kind,
+};
+
+pub const JSON_RESULT: Kind = Kind::new("a result", |start| start.starts_with(b"{\"engines\":"));
 
 pub struct Report<'a> {
     pub rules: &'a Match,

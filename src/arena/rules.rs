@@ -5,7 +5,11 @@ use std::time::Duration;
 use super::Contestant;
 use crate::{
     adjudication::Adjudication,
-    notation::{CastlingStyle, book::Opening},
+    notation::{
+        CastlingStyle,
+        book::{Book, Opening},
+    },
+    sys::files::FileError,
     tablebase::Probing,
 };
 
@@ -22,7 +26,7 @@ pub struct Match {
     /// They take turns, each with a pair of games.
     pub pairings: Vec<[usize; 2]>,
     /// Not empty. Each round of the pairings takes the next, and after the last comes the first again.
-    pub openings: Vec<Opening>,
+    pub openings: Book,
     pub castling_style: CastlingStyle,
     /// An even number.
     pub games: u64,
@@ -42,8 +46,8 @@ impl Match {
     pub const DEFAULT_TIMEOUT: Duration = Duration::from_secs(60);
 
     /// One game at a time, without adjudication.
-    pub fn new(contestants: Vec<Contestant>, format: Format, openings: Vec<Opening>, games: u64) -> Self {
-        let needs_chess960 = openings.iter().any(|opening| opening.start.needs_chess960());
+    pub fn new(contestants: Vec<Contestant>, format: Format, openings: Book, games: u64) -> Self {
+        let needs_chess960 = openings.needs_chess960;
         let everyone = (0..contestants.len()).flat_map(|second| (0..second).map(move |first| [first, second]));
         Self {
             pairings: everyone.filter(|&[first, _]| format == Format::RoundRobin || first == 0).collect(),
@@ -77,7 +81,14 @@ impl Match {
         if game.is_multiple_of(2) { [first, second] } else { [second, first] }
     }
 
-    pub(super) fn opening(&self, game: u64) -> &Opening {
-        &self.openings[(game / self.round_length() % self.openings.len() as u64) as usize]
+    pub(super) fn opening(&self, game: u64) -> Result<Opening, FileError> {
+        let index = (game / self.round_length() % self.openings.len() as u64) as usize;
+        let opening = self.openings.get(index)?;
+        if opening.start.needs_chess960() && self.castling_style == CastlingStyle::Standard {
+            return Err(self
+                .openings
+                .fault(index, "the opening needs Chess960, which those at the book's start do not"));
+        }
+        Ok(opening)
     }
 }

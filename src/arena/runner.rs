@@ -88,7 +88,7 @@ impl Match {
             Ok(player)
         };
         let mut players = [seat(seats[0])?, seat(seats[1])?];
-        let game = game::play(self, index, self.opening(index).clone(), &mut players);
+        let game = game::play(self, index, self.opening(index)?, &mut players);
         let at_fault = game.fault().map(|(side, _)| seats[side]);
         seated.extend(seats.into_iter().zip(players).filter(|&(seat, _)| !self.restart && Some(seat) != at_fault));
         Ok(game)

@@ -6,7 +6,6 @@
 use std::{
     collections::BTreeMap,
     ops::ControlFlow,
-    path::Path,
     sync::{Mutex, PoisonError},
 };
 
@@ -17,7 +16,13 @@ use crate::{
     chess::Color,
     player::RunError,
     search::tunables::Tunable,
-    sys::{pool, random::derive_seed, state::State},
+    sys::{
+        files,
+        output::{Kind, Output},
+        pool,
+        random::derive_seed,
+        state::State,
+    },
 };
 
 const PAIRS_BETWEEN_SAVES: u64 = 8;
@@ -38,6 +43,8 @@ pub struct Tuning {
     pub values: BTreeMap<String, f64>,
 }
 
+pub const TUNING: Kind = Kind::new("the state of a tuning run", |start| files::contains(start, "\"vaquita-tune-"));
+
 impl State for Tuning {
     const FORMAT: &'static str = "vaquita-tune-1";
 }
@@ -52,9 +59,13 @@ pub struct Spsa<'a> {
 
 impl Spsa<'_> {
     /// Plays the pairs that the file `state` lacks, until `watch` breaks, and keeps the file up to date.
-    pub fn run(&self, state: &Path, mut watch: impl FnMut(&Tuning) -> ControlFlow<()>) -> Result<Tuning, RunError> {
-        let tuning = Tuning::read(state)?.unwrap_or_default();
-        tuning.write(state)?;
+    pub fn run(
+        &self,
+        state: &mut Output,
+        mut watch: impl FnMut(&Tuning) -> ControlFlow<()>,
+    ) -> Result<Tuning, RunError> {
+        let tuning = Tuning::read(&state.path)?.unwrap_or_default();
+        tuning.save(state)?;
         let pairs = tuning.pairs_played..self.rules.games / 2;
         let shared = Mutex::new(tuning);
         let current = || shared.lock().unwrap_or_else(PoisonError::into_inner);
@@ -73,12 +84,12 @@ impl Spsa<'_> {
             let mut tuning = current();
             self.learn(&mut tuning, pair, lead);
             if tuning.pairs_played.is_multiple_of(PAIRS_BETWEEN_SAVES) {
-                tuning.write(state)?;
+                tuning.save(state)?;
             }
             Ok::<_, RunError>(watch(&tuning))
         })?;
         let tuning = current().clone();
-        tuning.write(state)?;
+        tuning.save(state)?;
         Ok(tuning)
     }
 

@@ -7,6 +7,7 @@ use super::{
 };
 use crate::{
     chess::{GameClock, GameResult, TimeControl},
+    notation::book::Book,
     player::Source,
     search::tunables::Tunable,
 };
@@ -69,7 +70,7 @@ fn a_lopsided_result_has_a_bound_in_place_of_an_error() {
 #[test]
 fn spsa_climbs_toward_the_better_value() {
     let contestant = Contestant::new(String::new(), Source::BuiltIn(None), MoveLimits::default());
-    let rules = Match::new(vec![contestant; 2], Format::RoundRobin, Vec::new(), 4000);
+    let rules = Match::new(vec![contestant; 2], Format::RoundRobin, Book::EMPTY, 4000);
     let tunable = Tunable::named("futility_base").unwrap();
     let (spsa, mut tuning) = (
         Spsa { rules: &rules, tunables: &[tunable], final_rate: 0.01, step_share: spsa::USUAL_STEP_SHARE },

@@ -5,23 +5,31 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use anyhow::{Result, anyhow, ensure};
+use anyhow::{Result, anyhow};
 use clap::{Args, value_parser};
 use encoding_rs::Encoding;
 
 use super::{
     arguments,
     batch::{BatchOptions, USUAL_NODES},
-    console::{say, warn},
+    console::{self, say, warn},
     stop::StopRequest,
 };
 use crate::{
-    analysis::{self, Analyst, Annotated, Page},
+    analysis::{self, ANALYSED_GAMES, Analyst, Annotated, PAGE, Page},
     chess::Color,
     notation::excerpt,
-    sys::files::{self, InFile, Replacement},
+    sys::{
+        files::InFile,
+        output::{self, Kind, Output},
+        packing,
+    },
     uci::Context,
 };
+
+/// The one input that an output may replace, since all of it is kept.
+const OWN_INPUT: Kind =
+    Kind::new("plain PGN", |start| packing::format_of(start).is_none() || start.starts_with(b"\xff\xfe"));
 
 /// Annotate the games of a PGN file, or show the best lines of one position
 #[derive(Args)]
@@ -82,36 +90,30 @@ impl Analyse {
     fn page_path(&self, input: &Path) -> Result<Option<PathBuf>> {
         let Some(given) = self.html.clone() else { return Ok(None) };
         let games = self.out.as_deref().into_iter().chain([input]).find(|&path| path != "-");
-        let path = given.or(games.map(|path| path.with_extension("html")));
+        let path = given.or(games.map(|path| {
+            path.with_file_name(packing::unpacked_name(path).file_name().unwrap_or_default()).with_extension("html")
+        }));
         let path = path.ok_or_else(|| anyhow!("--html needs the name of the page, since no other file is named"))?;
-        ensure!(
-            !files::has_extension(&path, "pgn"),
-            "--html needs the name of the page, but was given {}",
-            path.display()
-        );
-        files::require_distinct(&path, &self.out.as_deref().into_iter().chain([input]).collect::<Vec<_>>())?;
         Ok(Some(path))
     }
 
     fn annotate(&self, context: &Context) -> Result<()> {
         let input = self.batch.input_path(context)?;
         let (page_path, out) = (self.page_path(input)?, self.out.as_deref().filter(|&path| path != "-"));
-        ensure!(
-            !out.is_some_and(|path| files::has_extension(path, "zst")),
-            "--out is plain PGN, so it cannot be named .zst"
-        );
         let prints_games = out.is_none() && (self.out.is_some() || page_path.is_none());
+        let is_in_place = out.is_some_and(|path| output::is_same_file(path, input));
+        let mut file = out
+            .map(|path| Output::claim(path, if is_in_place { OWN_INPUT } else { ANALYSED_GAMES }, &[]))
+            .transpose()?;
+        let others = Vec::from_iter(out.into_iter().chain([input]));
+        let page = page_path.map(|path| Output::claim(&path, PAGE, &others)).transpose()?;
         let mut games = 0;
-        let ((file, page), mut ending) = self.batch.run(context, |batch, text, progress| {
-            let mut file = out.map(Replacement::begin).transpose()?;
-            let mut page = page_path
-                .as_deref()
-                .map(|path| Page::begin(path, batch.describe_engine(), self.encoding))
-                .transpose()?;
+        let (page, mut ending) = self.batch.run(context, |batch, text, progress| {
+            let mut page = page.map(|file| Page::begin(file, batch.describe_engine(), self.encoding)).transpose()?;
             analysis::annotate(batch, text, |bytes, annotated| {
                 file.iter_mut().try_for_each(|file| file.write(bytes))?;
                 if prints_games {
-                    io::stdout().write_all(bytes).in_file(Path::new("standard output"))?;
+                    console::pass_on(bytes).in_file(Path::new("standard output"))?;
                 }
                 let Some(annotated) = annotated else { return Ok(()) };
                 games += 1;
@@ -120,25 +122,23 @@ impl Analyse {
                 }
                 page.iter_mut().try_for_each(|page| page.add(annotated))
             })?;
-            Ok((file, page))
+            Ok(page)
         })?;
         io::stdout().flush()?;
         ending.require_some(games, "game that can be analysed")?;
 
-        if let Some((file, out)) = file.zip(out) {
-            let spares_input = !ending.is_clean() && files::require_distinct(out, &[input]).is_err();
-            let path =
-                if spares_input { file.commit_beside("partial")? } else { file.commit().map(|()| out.to_owned())? };
+        if let Some(file) = file {
+            let path = file.commit_if(ending.is_finished() && !(is_in_place && ending.broken > 0))?;
             say(format_args!("Wrote {games} analysed games to {}", path.display()))?;
         }
-        if let Some((page, path)) = page.zip(page_path) {
+        if let Some(page) = page {
             if let Some(line) = page.first_garbled {
                 warn(format_args!(
                     "note: the game at line {line} has text that is not {}; for the page, name its encoding, as in --encoding latin1",
                     self.encoding.name()
                 ));
             }
-            page.finish()?;
+            let path = page.finish()?.commit_if(ending.is_finished())?;
             warn(format_args!("note: wrote {}", path.display()));
         }
         ending.finish("games")

@@ -35,7 +35,7 @@ pub struct PartlyBroken(String);
 
 #[derive(Args)]
 pub struct BatchOptions {
-    /// The file to read, which may be compressed with zstd; `-` for standard input [default: standard input]
+    /// The file to read, which may be packed (.gz, .bz2, .zst or .zip); `-` for standard input [default: standard input]
     #[arg(value_name = "FILE")]
     pub input: Option<PathBuf>,
     /// Nodes for each position [default: 200000, if no other limit is given]
@@ -132,7 +132,7 @@ impl BatchOptions {
         let (stop, progress) = (StopRequest::listen(context), Progress::new());
         let is_stopped = || stop.flow().is_break();
         let watch = |event: Event<'_>| match event {
-            Event::Broken(message) => progress.warn(format_args!("warning: {}: {message}", path.display())),
+            Event::Warning(message) => progress.warn(format_args!("warning: {}: {message}", path.display())),
             Event::Progress { offset, searches } => {
                 progress.show(gauge.share(offset), format_args!("{searches} positions"))
             }
@@ -154,8 +154,9 @@ impl BatchOptions {
 }
 
 impl Ending {
-    pub fn is_clean(&self) -> bool {
-        self.broken == 0 && self.cut_short.is_none()
+    /// Whether it reached the end of the input.
+    pub fn is_finished(&self) -> bool {
+        self.cut_short.is_none()
     }
 
     /// With nothing to report, the run has failed, and must write no file.

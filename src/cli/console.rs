@@ -2,7 +2,7 @@
 
 use std::{
     fmt::Display,
-    io::{self, Write},
+    io::{self, IsTerminal, Write},
 };
 
 use anyhow::{Context, Result};
@@ -13,6 +13,15 @@ use crate::sys::files::FileError;
 /// Unlike `println!`, this does not panic on a closed pipe.
 pub fn say(text: impl Display) -> Result<()> {
     writeln!(io::stdout().lock(), "{text}").context("cannot write to standard output")
+}
+
+/// Writes a user's own bytes. A terminal gets them as text, without the codes that would steer it.
+pub fn pass_on(bytes: &[u8]) -> io::Result<()> {
+    if !io::stdout().is_terminal() {
+        return io::stdout().write_all(bytes);
+    }
+    let text = String::from_utf8_lossy(bytes).replace("\r\n", "\n").replace('\r', "\n");
+    io::stdout().write_all(text.replace(|letter: char| letter.is_control() && !"\n\t".contains(letter), "?").as_bytes())
 }
 
 pub fn warn(text: impl Display) {

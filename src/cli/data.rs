@@ -14,11 +14,12 @@ use super::{
 use crate::{
     data::{Conversion, Format, GameRecord, Games, Stats, WdlCounts},
     datagen,
-    eval::{
-        container,
-        wdl::{KNOTS, WdlModel},
+    eval::wdl::{KNOTS, WdlModel},
+    sys::{
+        files::{self, FileError},
+        output::{Kind, Output},
+        packing,
     },
-    sys::files::{self, FileError},
     uci::Context,
 };
 
@@ -123,31 +124,18 @@ impl Inputs {
 }
 
 impl Transfer {
-    fn get(self) -> Result<(Vec<PathBuf>, PathBuf)> {
-        let mut inputs = self.inputs.get()?;
-        if let Some(out) = self.out {
-            ensure!(
-                !container::is_ours(&files::first_bytes(&out)?),
-                "{}: holds a net, which would be lost",
-                out.display()
-            );
-            return Ok((inputs, out));
-        }
-        let out = inputs.pop().filter(|_| !inputs.is_empty()).context("name the file to write, with --out")?;
+    fn get(self, kind_of: impl FnOnce(&Path) -> Kind) -> Result<(Vec<PathBuf>, Output)> {
+        let (mut inputs, is_named) = (self.inputs.get()?, self.out.is_some());
+        let out = self.out.or_else(|| inputs.pop().filter(|_| !inputs.is_empty()));
+        let out = out.context("name the file to write, with --out")?;
         // After `merge *.bin` the last file is an input too.
-        ensure!(!out.exists(), "{} exists; to replace it, name it with --out", out.display());
-        Ok((inputs, out))
+        ensure!(is_named || !out.exists(), "{} exists; to replace it, name it with --out", out.display());
+        let output = Output::claim(&out, kind_of(&out), &Vec::from_iter(inputs.iter().map(PathBuf::as_path)))?;
+        Ok((inputs, output))
     }
 
-    fn get_for_viriformat(self) -> Result<(Vec<PathBuf>, PathBuf)> {
-        let (inputs, out) = self.get()?;
-        let is_named_as_text = matches!(format(None, &out), Format::Text | Format::Pgn);
-        ensure!(
-            !is_named_as_text,
-            "{}: this command writes viriformat; `data convert` makes text or PGN",
-            out.display()
-        );
-        Ok((inputs, out))
+    fn get_for_viriformat(self) -> Result<(Vec<PathBuf>, Output)> {
+        self.get(|_| Kind { misleading: &["pgn", "txt", "csv", "tsv", "epd"], ..Format::Viri.kind() })
     }
 }
 
@@ -162,23 +150,22 @@ impl Data {
                 convert(context, &conversion, Some(FormatName::Viriformat), files.get_for_viriformat()?)
             }
             Self::Convert(Convert { files, from, to, all, unscale }) => {
-                let (inputs, out) = files.get()?;
+                let (inputs, out) = files.get(|path| Kind { misleading: &[], ..format(to, path).kind() })?;
                 let conversion =
-                    Conversion { to: format(to, &out), keep_all: all.0, unscale: unscale.map(|switch| switch.0) };
+                    Conversion { to: format(to, &out.path), keep_all: all.0, unscale: unscale.map(|switch| switch.0) };
                 convert(context, &conversion, from, (inputs, out))
             }
             Self::Relabel { files, labeller } => {
                 let (inputs, out) = files.get_for_viriformat()?;
-                files::require_distinct(&out, &inputs)?;
-                let labeller = labeller.get(context)?;
+                let (labeller, path) = (labeller.get(context)?, out.path.clone());
                 // Damage must show now, and not after hours of searching.
                 ensure!(survey(Games::tolerant(&inputs)?, |_| {})? > 0, "the input holds no game");
                 let (stop, progress) = (StopRequest::listen(context), Progress::new());
-                let positions = datagen::relabel(&labeller, &mut Games::tolerant(&inputs)?, &out, |done| {
+                let positions = datagen::relabel(&labeller, &mut Games::tolerant(&inputs)?, out, |done| {
                     progress.show(done, "");
                     stop.flow()
                 })?;
-                progress.say(format_args!("Wrote {positions} positions to {}", out.display()));
+                progress.say(format_args!("Wrote {positions} positions to {}", path.display()));
                 Ok(())
             }
         }
@@ -230,18 +217,19 @@ fn convert(
     context: &Context,
     conversion: &Conversion,
     from: Option<FormatName>,
-    (inputs, out): (Vec<PathBuf>, PathBuf),
+    (inputs, out): (Vec<PathBuf>, Output),
 ) -> Result<()> {
     let (stop, progress) = (StopRequest::listen(context), Progress::new());
     let watch = |done| {
         progress.show(done, "");
         stop.flow()
     };
-    let converted = conversion.run(&inputs, |path| format(from, path), &out, watch)?;
+    let path = out.path.clone();
+    let converted = conversion.run(&inputs, |path| format(from, &packing::unpacked_name(path)), out, watch)?;
     drop(progress);
     converted.left_out.iter().for_each(warn_of_torn);
     if converted.skipped > 0 {
         say(format_args!("Skipped {} records without a result, a score or a legal move", converted.skipped))?;
     }
-    say(format_args!("Wrote {} positions to {}", converted.positions, out.display()))
+    say(format_args!("Wrote {} positions to {}", converted.positions, path.display()))
 }

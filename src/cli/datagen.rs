@@ -6,7 +6,7 @@ use std::{
     time::Instant,
 };
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use clap::{Args, value_parser};
 
 use super::{
@@ -15,13 +15,12 @@ use super::{
     stop::{self, StopRequest},
 };
 use crate::{
-    chess::Position,
     data,
     datagen::{self, Labeller, Openings, Settings, Tally},
     engine::Engine,
-    notation::book::{self, Opening},
+    notation::book::Book,
     search::Purpose,
-    sys::{files, random::derive_seed},
+    sys::random::derive_seed,
     uci::Context,
 };
 
@@ -108,9 +107,8 @@ impl OpeningOptions {
 }
 
 /// OpenBench says `None` for no book.
-fn read_book(path: Option<&Path>) -> Result<Vec<Position>> {
-    let openings = path.filter(|&path| path != "None").map(book::read).transpose()?;
-    Ok(openings.iter().flatten().map(Opening::end).collect())
+fn read_book(path: Option<&Path>) -> Result<Book> {
+    Ok(path.filter(|&path| path != "None").map_or(Ok(Book::EMPTY), Book::read)?)
 }
 
 /// Play games against itself and append them to a training file (viriformat)
@@ -150,10 +148,6 @@ pub struct Datagen {
 impl Datagen {
     pub fn run(self, context: &Context) -> Result<()> {
         let settings = self.settings(context)?;
-        ensure!(
-            !files::has_extension(&self.out, "pgn"),
-            "datagen writes viriformat; `data convert` turns that into PGN"
-        );
         let (mut out, dropped_bytes) = data::open_for_append(&self.out)?;
         if dropped_bytes > 0 {
             warn(format_args!("{}: dropped an unfinished last game of {dropped_bytes} bytes", self.out.display()));

@@ -115,6 +115,7 @@ impl Evolve {
                     }
                     progress.show(done, format_args!("{task} {percent:.0}%"));
                 }
+                Event::ReportNotSaved(error) => progress.warn(format_args!("warning: {error}; the run goes on")),
                 Event::Finished(number, generation) => {
                     progress.say(format_args!("Generation {number}: {}", summary(generation)))
                 }

@@ -17,7 +17,7 @@ use crate::{
     adjudication::{Adjudication, Streak},
     arena::{Contestant, EloModel, Format, Match, MoveLimits, Sprt},
     chess::TimeControl,
-    notation::book::{self, Opening},
+    notation::book::Book,
     player::Source,
     remote::EngineSpec,
 };
@@ -123,13 +123,13 @@ impl Conditions {
         })
     }
 
-    fn read_openings(&self) -> Result<Vec<Opening>> {
-        let mut openings = self.openings.as_deref().map_or_else(book::built_in, book::read)?;
-        if let Some(index) = openings.iter().position(|opening| opening.end().legal_moves().is_empty()) {
+    fn read_openings(&self) -> Result<Book> {
+        let mut openings = self.openings.as_deref().map_or_else(Book::built_in, Book::read)?;
+        if let Some(index) = openings.first_finished {
             bail!("{}: opening {} ends in mate or stalemate", self.book_name(), index + 1);
         }
         if let Some(seed) = self.seed {
-            fastrand::Rng::with_seed(seed).shuffle(&mut openings);
+            openings.shuffle(seed);
         }
         Ok(openings)
     }

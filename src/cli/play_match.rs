@@ -12,8 +12,8 @@ use super::{
     stop::StopRequest,
 };
 use crate::{
-    arena::{Crosstable, Format, Journal, Match, Report, Sprt},
-    sys::files::{self, Replacement},
+    arena::{Crosstable, Format, JSON_RESULT, Journal, Match, Report, Sprt},
+    sys::output::Output,
     uci::Context,
 };
 
@@ -66,13 +66,10 @@ impl PlayMatch {
         let mut rules = self.rules(sprt)?;
         rules.check_engines()?;
         notes(&rules).for_each(|note| warn(format_args!("note: {note}")));
-        if let Some(Some(path)) = &self.json {
-            files::require_distinct(path, &self.pgn.iter().chain(&self.conditions.openings).collect::<Vec<_>>())?;
-            files::require_empty_or(path, "a result", |old| old.starts_with(b"{\""))?;
-            Replacement::begin(path)?;
-        }
-        self.pgn.iter().try_for_each(|path| files::require_distinct(path, self.conditions.openings.as_slice()))?;
-        let (mut journal, table) = self.pgn.as_deref().map(|path| Journal::open(path, &rules)).transpose()?.unzip();
+        let (book, pgn) = (Vec::from_iter(self.conditions.openings.as_deref()), self.pgn.as_deref());
+        let claim = |path: PathBuf| Output::claim(&path, JSON_RESULT, &[&book[..], pgn.as_slice()].concat());
+        let json_file = self.json.clone().flatten().map(claim).transpose()?;
+        let (mut journal, table) = pgn.map(|path| Journal::open(path, &rules, &book)).transpose()?.unzip();
         let mut table = table.unwrap_or_else(|| Crosstable::new(&rules));
         if table.games() > 0 {
             warn(format_args!("Resuming after the {} games of this match in the PGN file", table.games()));
@@ -99,7 +96,12 @@ impl PlayMatch {
         })?;
         drop(progress);
 
-        self.publish(&Report { rules: &rules, table: &table, sprt, book: &book })?;
+        let report = Report { rules: &rules, table: &table, sprt, book: &book };
+        if let Some(mut file) = json_file {
+            file.write(format!("{}\n", report.to_json()).as_bytes())?;
+            file.commit_if(is_finished(&table))?;
+        }
+        if self.json == Some(None) { say(report.to_json()) } else { say(report) }?;
         let advice = if self.pgn.is_some() { "the same command resumes" } else { "only a match with --pgn can resume" };
         ensure!(is_finished(&table), "interrupted; {advice}");
         if !table.is_decided(sprt) && self.games.is_none() && rules.distinct_games() == Some(rules.games) {
@@ -120,17 +122,6 @@ impl PlayMatch {
             rules.games = games.next_multiple_of(rules.round_length()).min(rules.distinct_games().unwrap_or(u64::MAX));
         }
         Ok(rules)
-    }
-
-    fn publish(&self, report: &Report<'_>) -> Result<()> {
-        match &self.json {
-            None => say(report),
-            Some(None) => say(report.to_json()),
-            Some(Some(path)) => {
-                say(report)?;
-                Ok(files::write_atomically(path, format!("{}\n", report.to_json()).as_bytes())?)
-            }
-        }
     }
 }
 

@@ -6,7 +6,12 @@ use anyhow::Result;
 use clap::Args;
 
 use super::console::say;
-use crate::sys::files;
+use crate::sys::{
+    files,
+    output::{self, Kind},
+};
+
+const MAN_PAGE: Kind = Kind::new("a man page", |start| files::contains(start, ".TH vaquita"));
 
 /// Print a script that completes Vaquita's commands and options in a shell
 #[derive(Args)]
@@ -52,6 +57,6 @@ fn page(command: &clap::Command) -> Result<String> {
 
 fn write_pages(command: &clap::Command, folder: &Path) -> Result<()> {
     let name = clap_mangen::Man::new(command.clone()).get_filename();
-    files::write_atomically(&folder.join(name), page(command)?.as_bytes())?;
+    output::write(&folder.join(name), MAN_PAGE, page(command)?.as_bytes())?;
     command.get_subcommands().try_for_each(|subcommand| write_pages(subcommand, folder))
 }

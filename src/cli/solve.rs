@@ -1,6 +1,9 @@
 //! `puzzles` and `suite`.
 
-use std::{fmt::Display, path::PathBuf};
+use std::{
+    fmt::Display,
+    path::{Path, PathBuf},
+};
 
 use anyhow::{Result, ensure};
 use clap::Args;
@@ -9,11 +12,11 @@ use serde::Serialize;
 use super::{
     arguments::{self, Switch},
     batch::{BatchOptions, Ending},
-    console::say,
+    console::{say, warn},
 };
 use crate::{
     analysis::{self, Filter},
-    sys::files::{self, Replacement},
+    sys::output::{Kind, Output},
     uci::Context,
 };
 
@@ -28,14 +31,16 @@ struct ReportOptions {
 }
 
 impl ReportOptions {
-    fn begin(&self, batch: &BatchOptions, context: &Context) -> Result<Option<Replacement>> {
-        let Some(path) = &self.failures else { return Ok(None) };
-        files::require_distinct(path, &[batch.input_path(context)?])?;
-        Ok(Some(Replacement::begin(path)?))
+    fn claim(&self, kind: Kind, input: &Path) -> Result<Option<Output>> {
+        Ok(self.failures.as_deref().map(|path| Output::claim(path, kind, &[input])).transpose()?)
     }
 
-    fn finish(&self, report: &(impl Display + Serialize), failures: Option<Replacement>, ending: Ending) -> Result<()> {
-        failures.map(Replacement::commit).transpose()?;
+    fn finish(&self, report: &(impl Display + Serialize), failures: Option<Output>, ending: Ending) -> Result<()> {
+        if let Some(path) = failures.map(|file| file.commit_if(ending.is_finished())).transpose()?
+            && Some(&path) != self.failures.as_ref()
+        {
+            warn(format_args!("note: wrote {}", path.display()));
+        }
         let mut object = serde_json::to_value(report)?;
         object["broken"] = ending.broken.into();
         if self.json.0 { say(object) } else { say(report) }?;
@@ -93,7 +98,7 @@ impl Puzzles {
         } else {
             "usable puzzle; expected CSV with a FEN and Moves"
         };
-        let mut failures = self.report.begin(&self.batch, context)?;
+        let mut failures = self.report.claim(analysis::PUZZLES, self.batch.input_path(context)?)?;
         let (report, mut ending) = self.batch.run(context, |batch, text, _| {
             Ok(analysis::solve_puzzles(batch, text, &filter, |row| {
                 failures.iter_mut().try_for_each(|file| file.write(row))
@@ -116,11 +121,11 @@ pub struct Suite {
 
 impl Suite {
     pub fn run(self, context: &Context) -> Result<()> {
-        let mut failures = self.report.begin(&self.batch, context)?;
+        let mut failures = self.report.claim(analysis::TESTS, self.batch.input_path(context)?)?;
         let (report, mut ending) = self.batch.run(context, |batch, text, progress| {
             Ok(analysis::run_suite(batch, text, |row, miss| {
                 miss.filter(|_| !self.report.json.0).inspect(|miss| progress.say(miss));
-                failures.iter_mut().try_for_each(|file| file.write(&[row, b"\n"].concat()))
+                failures.iter_mut().try_for_each(|file| file.write(row))
             })?)
         })?;
         ending.require_some(report.all.total, "usable test; expected EPD with `bm`, `am` or `dm`")?;

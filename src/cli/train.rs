@@ -2,7 +2,7 @@
 
 use std::{ops::ControlFlow, path::PathBuf, time::Instant};
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, bail};
 use clap::{Args, ValueEnum, builder::PossibleValue, value_parser};
 
 use super::{
@@ -15,7 +15,7 @@ use crate::{
         architecture::{Head, KingBuckets},
         nnue::Width,
     },
-    train::{self, Appraisal, Choices, EpochLog, Event, Objective, Outputs, Recipe, Settings},
+    train::{self, Appraisal, Choices, EpochLog, Event, Objective, Recipe, Settings},
     uci::Context,
 };
 
@@ -113,7 +113,6 @@ impl Train {
         if !self.mirror.0 {
             warn("note: mirror=0 has no effect, because the net always mirrors by the king's file");
         }
-        ensure!(self.out.file_name().is_some(), "out must name a file");
         let recipe = match self.recipe {
             None => Recipe::Plain,
             Some(RecipeName::Fresh) => Recipe::Fresh,
@@ -153,6 +152,7 @@ impl Train {
             let speed = trained as f64 / started.elapsed().as_secs_f64();
             match event {
                 Event::TornFile(error) => warn_of_torn(error),
+                Event::ReportNotSaved(error) => progress.warn(format_args!("warning: {error}")),
                 Event::Started { width, schedule, positions, held_out, continued_at } => {
                     epochs = schedule.epochs;
                     progress
@@ -186,11 +186,11 @@ impl Train {
         })?;
         drop(progress);
 
-        let outputs = Outputs::beside(&settings.out);
+        let checkpoint = train::checkpoint_beside(&settings.out);
         if let ControlFlow::Break(()) = flow {
-            bail!("interrupted; to carry on, repeat the command with resume={}", outputs.checkpoint.display());
+            bail!("interrupted; to carry on, repeat the command with resume={}", checkpoint.display());
         }
-        say(format_args!("Wrote {} and {}", train::title(&outputs.net)?, outputs.checkpoint.display()))
+        say(format_args!("Wrote {} and {}", train::title(&settings.out)?, checkpoint.display()))
     }
 }
 

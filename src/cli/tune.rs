@@ -20,7 +20,7 @@ use crate::{
     player::Source,
     remote::EngineSpec,
     search::tunables::{self, TUNABLES, Tunable},
-    sys::append::AppendFile,
+    sys::output::Output,
     uci::Context,
 };
 
@@ -75,11 +75,11 @@ impl Tune {
         };
         let contestant = Contestant::new(String::new(), Source::Process(spec), MoveLimits::default());
         let rules = self.conditions.build(vec![contestant; 2], Format::RoundRobin, self.games.next_multiple_of(2))?;
-        let _lock = AppendFile::open(&self.state.with_added_extension("lock"))?;
+        let mut state = Output::claim(&self.state, spsa::TUNING, &[])?;
 
         let (stop, progress, pairs) = (StopRequest::listen(context), Progress::new(), rules.games / 2);
         let spsa = Spsa { rules: &rules, tunables: &chosen, final_rate: self.rate, step_share: self.step };
-        let tuning = spsa.run(&self.state, |tuning| {
+        let tuning = spsa.run(&mut state, |tuning| {
             progress.show(tuning.pairs_played as f64 / pairs as f64, format_args!("{} games", 2 * tuning.pairs_played));
             stop.flow()
         })?;

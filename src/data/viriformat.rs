@@ -12,7 +12,10 @@ use super::{GameRecord, Sample};
 use crate::{
     chess::{Bitboard, Color, GameResult, Move, Piece, PieceKind, Position, Setup, SetupError, Square},
     eval::Score,
-    sys::files::{FileError, InFile},
+    sys::{
+        files::{self, FileError, InFile},
+        packing,
+    },
 };
 
 const START_BYTES: usize = 32;
@@ -196,7 +199,12 @@ pub struct Reader<R> {
 
 impl Reader<BufReader<File>> {
     pub fn open(path: &Path) -> Result<Self, FileError> {
-        Ok(Self::new(BufReader::with_capacity(1 << 16, File::open(path).in_file(path)?), 0))
+        let mut source = BufReader::with_capacity(1 << 16, File::open(path).in_file(path)?);
+        // Any bytes can start a game, so a packed file is known by its name as well.
+        match packing::format_of(source.fill_buf().in_file(path)?).filter(|format| files::has_extension(path, format)) {
+            Some(format) => Err(FileError::new(path, format!("is a file of the type {format}, and not viriformat"))),
+            None => Ok(Self::new(source, 0)),
+        }
     }
 }
 

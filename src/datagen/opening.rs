@@ -9,6 +9,8 @@ use crate::{
     chess::{Bitboard, Color, Game, Move, PieceKind, Position},
     engine::{Engine, Limits},
     eval::policy::Policy,
+    notation::book::Book,
+    sys::files::FileError,
 };
 
 /// How often each kind of piece is asked to move in a weighted opening.
@@ -17,9 +19,9 @@ const MAX_DRAWS: u32 = 1000;
 
 pub struct Openings {
     /// The starts to choose from. With none, games begin at the ordinary or a double Chess960 start.
-    pub book: Vec<Position>,
+    pub book: Book,
     /// Supplies a third of the starts.
-    pub second_book: Vec<Position>,
+    pub second_book: Book,
     /// After the start. `None` chooses by the start, and lets either side be to move.
     pub random_plies: Option<u32>,
     pub weighted: bool,
@@ -41,8 +43,8 @@ struct Opening {
 
 impl Openings {
     pub const USUAL: Self = Self {
-        book: Vec::new(),
-        second_book: Vec::new(),
+        book: Book::EMPTY,
+        second_book: Book::EMPTY,
         random_plies: None,
         weighted: false,
         by_policy: None,
@@ -56,7 +58,8 @@ impl Openings {
     pub fn draw_balanced(&self, engine: &mut Engine, random: &mut Rng) -> Result<(Position, u64), DatagenError> {
         let limits = Limits { nodes: Some(self.verify_nodes), ..Limits::default() };
         let mut nodes = 0;
-        for opening in (0..MAX_DRAWS).filter_map(|_| self.draw(random)) {
+        for _ in 0..MAX_DRAWS {
+            let Some(opening) = self.vary(self.draw_start(random)?, random) else { continue };
             if self.verify_nodes == 0 || opening.is_lopsided {
                 return Ok((opening.position, nodes));
             }
@@ -69,15 +72,21 @@ impl Openings {
         Err(DatagenError::NoOpening(MAX_DRAWS))
     }
 
-    /// `None` when the dice gave a position that cannot be played.
-    fn draw(&self, random: &mut Rng) -> Option<Opening> {
+    /// A start, and the random plies that usually follow it.
+    fn draw_start(&self, random: &mut Rng) -> Result<(Position, u32), FileError> {
         let book = if !self.second_book.is_empty() && random.u8(..3) == 0 { &self.second_book } else { &self.book };
-        let (mut position, usual_plies) = if random.f64() < self.chess960_share {
+        Ok(if random.f64() < self.chess960_share {
             (Position::chess960([random.u16(..960), random.u16(..960)]), 6)
+        } else if book.is_empty() {
+            (Position::default(), 8)
         } else {
             // A book line needs random moves too: the search is deterministic, so its game would repeat.
-            random.choice(book).map_or((Position::default(), 8), |start| (start.clone(), 3))
-        };
+            (book.get(random.usize(..book.len()))?.end(), 3)
+        })
+    }
+
+    /// `None` when the dice gave a position that cannot be played.
+    fn vary(&self, (mut position, usual_plies): (Position, u32), random: &mut Rng) -> Option<Opening> {
         let is_lopsided = random.f64() < self.lopsided_share;
         if is_lopsided {
             position = with_odds(&position, random)?;

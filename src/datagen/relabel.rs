@@ -1,13 +1,13 @@
 //! Scoring old games again with a newer evaluation. Their moves and results stay.
 
-use std::{ops::ControlFlow, path::Path};
+use std::ops::ControlFlow;
 
 use super::{DatagenError, Labeller};
 use crate::{
     chess::Game,
     data::{GameRecord, Games},
     engine::{Engine, Limits},
-    sys::{files::Replacement, pool},
+    sys::{output::Output, pool},
 };
 
 /// Writes the games in their order, and returns the number of positions. `watch` gets the share done, and may
@@ -15,10 +15,9 @@ use crate::{
 pub fn relabel(
     labeller: &Labeller,
     games: &mut Games<'_>,
-    out: &Path,
+    mut output: Output,
     mut watch: impl FnMut(f64) -> ControlFlow<()>,
 ) -> Result<u64, DatagenError> {
-    let mut output = Replacement::begin(out)?;
     let new_worker = || {
         let mut engine = labeller.engine()?;
         Ok(move |read| {

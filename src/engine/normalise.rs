@@ -9,9 +9,6 @@ use crate::{
     search::material_scale,
 };
 
-/// Keeps the largest estimate below the way that a win in the endgame tables is shown.
-const MAX_SHOWN: i32 = 15_000;
-
 fn even_chance(position: &Position) -> f64 {
     WdlModel::FITTED.even_chance_at(wdl::material(position))
 }
@@ -21,7 +18,7 @@ fn times(score: Score, factor: f64) -> Score {
         return score;
     }
     // Only a draw shows as zero, because clients offer one on that.
-    let size = ((f64::from(score.0.abs()) * factor).round() as i32).clamp(1, MAX_SHOWN);
+    let size = ((f64::from(score.0.abs()) * factor).round() as i32).clamp(1, Score::MAX_SHOWN);
     Score(score.0.signum() * size)
 }
 

@@ -21,6 +21,8 @@ impl Score {
     const SLOWEST_WIN: i32 = Self::TABLE_WIN - 2 * MAX_PLY as i32;
     /// Evaluations stay within this, well clear of proven results.
     const MAX_ESTIMATE: i32 = 20_000;
+    /// Users see no larger estimate, so that it cannot pass for a win in the endgame tables.
+    pub(crate) const MAX_SHOWN: i32 = 15_000;
 
     #[inline(always)]
     pub(crate) fn estimate(centipawns: i32) -> Self {
@@ -39,6 +41,12 @@ impl Score {
 
     pub(crate) const fn table_win_at(ply: usize) -> Self {
         Self(Self::TABLE_WIN - ply as i32)
+    }
+
+    /// From the centipawns that an engine shows for it, be it at 200 pawns or beyond, less its distance.
+    pub(crate) fn shown_table_win(centipawns: i32) -> Self {
+        let top = if centipawns > Self::MAX_ESTIMATE { Self::TABLE_WIN } else { Self::MAX_ESTIMATE };
+        Self::table_win_at((top - centipawns).clamp(0, MAX_PLY as i32) as usize)
     }
 
     /// From UCI's `mate N`.

@@ -12,9 +12,10 @@ use crate::{
     sys::{
         append::AppendFile,
         files::{self, FileError, InFile},
+        output::{self, Kind, Output},
         state::State,
     },
-    train::Outputs,
+    train::checkpoint_beside,
 };
 
 const RECORD: &str = "state.json";
@@ -24,6 +25,10 @@ const LOCK: &str = "evolve.lock";
 /// Whether a run has begun in this folder, which then has its own first net.
 pub fn has_begun(root: &Path) -> bool {
     root.join(RECORD).exists()
+}
+
+fn write(path: &Path, bytes: &[u8]) -> Result<(), FileError> {
+    output::write(path, Kind::ANY, bytes)
 }
 
 fn size_of_folder(path: &Path) -> u64 {
@@ -47,7 +52,7 @@ impl Folder {
         if root.is_file() || !is_ours && fs::read_dir(root).is_ok_and(|mut entries| entries.next().is_some()) {
             return Err(FileError::new(root, "is not empty, and is not an evolve folder"));
         }
-        let lock = AppendFile::open(&root.join(LOCK))?;
+        let lock = AppendFile::claim(&root.join(LOCK), Kind::ANY, &[])?;
         let known = Record::read(&root.join(RECORD))?;
         let is_new = known.is_none();
         if is_new && root.join(DATA).exists() {
@@ -57,10 +62,10 @@ impl Folder {
         let fresh = Record { from_scratch: start.is_none(), seed, ..Record::default() };
         let folder = Self { root: root.to_owned(), record: known.unwrap_or(fresh), _lock: lock };
         if let Some(net) = start.filter(|_| is_new) {
-            files::write_atomically(&folder.net(0), net)?;
+            write(&folder.net(0), net)?;
             for (head, file) in [(Head::Policy, AuxiliaryNets::POLICY_FILE), (Head::Length, AuxiliaryNets::LENGTH_FILE)]
             {
-                files::write_atomically(&folder.auxiliary_net(head, 0), file)?;
+                write(&folder.auxiliary_net(head, 0), file)?;
                 folder.publish_auxiliary_net(head, 0)?;
             }
         }
@@ -83,7 +88,7 @@ impl Folder {
 
     pub fn publish_auxiliary_net(&self, head: Head, generation: usize) -> Result<(), FileError> {
         let net = files::read_bounded(&self.auxiliary_net(head, generation), MAX_FILE_BYTES)?;
-        files::write_atomically(&self.root.join(format!("{}.nnue", head.name())), &net)
+        write(&self.root.join(format!("{}.nnue", head.name())), &net)
     }
 
     pub fn gate(&self, generation: usize) -> PathBuf {
@@ -112,8 +117,7 @@ impl Folder {
             let nets =
                 [self.net(number), self.auxiliary_net(Head::Policy, number), self.auxiliary_net(Head::Length, number)];
             // The best net's checkpoint is more exact than its file, and the next generation starts from it.
-            let checkpoints =
-                nets.map(|net| Outputs::beside(&net).checkpoint).into_iter().skip(usize::from(number == best));
+            let checkpoints = nets.map(|net| checkpoint_beside(&net)).into_iter().skip(usize::from(number == best));
             checkpoints.chain([self.gate(number), self.rating_match(number), self.data(number)])
         });
         for path in leftovers {
@@ -126,16 +130,17 @@ impl Folder {
     }
 
     pub fn save(&self) -> Result<(), FileError> {
-        self.record.write(&self.root.join(RECORD))
+        self.record.save(&mut Output::claim(&self.root.join(RECORD), Kind::ANY, &[])?)
     }
 
-    /// Brings the best net, the table and the plot into line with the record.
-    pub fn publish(&self) -> Result<(), FileError> {
+    /// Brings the best net, the table and the plot into line with the record. Returns the failures that do not end
+    /// the run, as when a spreadsheet on Windows holds the table.
+    pub fn publish(&self) -> Result<Vec<FileError>, FileError> {
         if let Some(best) = self.net_if_any(self.record.best()) {
-            files::write_atomically(&self.root.join("best.nnue"), &files::read_bounded(&best, MAX_FILE_BYTES)?)?;
+            write(&self.root.join("best.nnue"), &files::read_bounded(&best, MAX_FILE_BYTES)?)?;
         }
-        files::write_atomically(&self.root.join("generations.csv"), self.record.table().as_bytes())?;
-        let plot = self.root.join("elo.svg");
-        files::write_atomically(&plot, self.record.plot().in_file(&plot)?.as_bytes())
+        let plot = self.record.plot().in_file(&self.root)?;
+        let reports = [("generations.csv", self.record.table()), ("elo.svg", plot)];
+        Ok(reports.iter().filter_map(|(name, text)| write(&self.root.join(name), text.as_bytes()).err()).collect())
     }
 }

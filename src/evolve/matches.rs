@@ -15,7 +15,7 @@ use crate::{
     datagen::Labeller,
     engine::{Control, Engine},
     eval::nnue::Network,
-    notation::book,
+    notation::book::Book,
     player::Source,
 };
 
@@ -74,8 +74,8 @@ impl Evolution<'_, '_> {
         };
         let contestants =
             vec![contestant(self.folder.record.current(), nodes)?, contestant(opponent, recipe::MATCH_NODES)?];
-        let mut openings = book::built_in()?;
-        fastrand::Rng::with_seed(self.seed()).shuffle(&mut openings);
+        let mut openings = Book::built_in()?;
+        openings.shuffle(self.seed());
         let rules = Match {
             concurrency: self.settings.threads,
             adjudication: Adjudication {
@@ -86,7 +86,7 @@ impl Evolution<'_, '_> {
             ..Match::new(contestants, Format::RoundRobin, openings, games)
         };
 
-        let (mut journal, mut standings) = Journal::open(pgn, &rules)?;
+        let (mut journal, mut standings) = Journal::open(pgn, &rules, &[])?;
         rules.play(&mut standings, None, |game, standings| {
             journal.add(&rules, game)?;
             Ok(self.tick(task, standings.games() as f64 / games as f64)?)

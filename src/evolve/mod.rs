@@ -85,6 +85,8 @@ pub enum Event<'a> {
         done: f64,
     },
     Finished(usize, &'a Generation),
+    /// The table or the plot could not be replaced. The next stage tries again.
+    ReportNotSaved(&'a FileError),
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -162,7 +164,9 @@ pub fn run(settings: &Settings, watch: &mut Watch<'_>) -> Result<Outcome, Evolve
             Stage::Length => evolution.train_auxiliary_net(Head::Length, Stage::SelfPlay)?,
         }
         evolution.save()?;
-        evolution.folder.publish()?;
+        for failure in evolution.folder.publish()? {
+            let _ = (evolution.watch)(Event::ReportNotSaved(&failure));
+        }
     }
     let record = &evolution.folder.record;
     Ok(Outcome { best: record.best(), rating: record.rating(record.best()) })

@@ -20,7 +20,7 @@ impl Evolution<'_, '_> {
         let (number, soft_nodes) = (self.folder.record.current(), self.settings.soft_nodes);
         let path = self.folder.data(number);
         let (mut out, _) = data::open_for_append(&path)?;
-        let already_played = data::kept_positions_in(&out, &path)?;
+        let already_played = data::kept_positions_in(&out)?;
         let given: u64 = self.given_to(number).map(|given| given.positions).sum();
         let wanted =
             self.settings.positions.unwrap_or(recipe::generation_size(self.learnt(self.folder.record.best())?));

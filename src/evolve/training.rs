@@ -8,7 +8,7 @@ use std::{
 use super::{Evolution, EvolveError, recipe, record::Stage};
 use crate::{
     eval::architecture::Head,
-    train::{self, Choices, Outputs, Recipe, TrainError},
+    train::{self, Choices, Recipe, TrainError, checkpoint_beside},
 };
 
 impl Evolution<'_, '_> {
@@ -19,7 +19,7 @@ impl Evolution<'_, '_> {
         let rehearsed = self.folder.record.best_before(first);
         let rehearse = self.folder.net_if_any(rehearsed);
         let (out, best_net) = (self.folder.net(number), self.folder.net_if_any(best));
-        let checkpoint_of = |net: &PathBuf| Some(Outputs::beside(net).checkpoint).filter(|path| path.exists());
+        let checkpoint_of = |net: &PathBuf| Some(checkpoint_beside(net)).filter(|path| path.exists());
         let best_width = self.folder.network(best)?.map(|network| network.width());
         let least_width = (self.settings.width).or(self
             .folder
@@ -49,7 +49,7 @@ impl Evolution<'_, '_> {
         let (data, positions) = self.games_of(generation, 0);
         let out = self.folder.auxiliary_net(head, generation);
         let earlier = (0..generation).rev().map(|number| self.folder.auxiliary_net(head, number));
-        let resume = [Outputs::beside(&out).checkpoint].into_iter().chain(earlier).find(|path| path.exists());
+        let resume = [checkpoint_beside(&out)].into_iter().chain(earlier).find(|path| path.exists());
         let choices = recipe::for_auxiliary_net(positions, resume.is_some());
         let settings = train::Settings { head, choices, resume, ..self.training_settings(data, out) };
         match self.run_training(&settings, if head == Head::Policy { "policy" } else { "game length" }) {

@@ -5,10 +5,11 @@ use std::io::{self, BufRead};
 use super::{FenError, lines::Lines};
 use crate::chess::Position;
 
-const SEPARATORS: [char; 4] = [';', ',', '|', '"'];
+/// Between the cells of a row.
+pub const SEPARATORS: [u8; 4] = *b",;\t|";
 
 fn is_boundary(letter: char) -> bool {
-    letter.is_whitespace() || SEPARATORS.contains(&letter)
+    letter.is_whitespace() || letter == '"' || u8::try_from(letter).is_ok_and(|byte| SEPARATORS.contains(&byte))
 }
 
 /// The position in a row. Operations, comments and other columns are ignored.
@@ -27,7 +28,37 @@ pub fn split_position(row: &str) -> Result<(Position, &str), FenError> {
         fields.push(word);
         rest = &rest.trim_start()[word.len()..];
     }
+    if fields.len() == 4 {
+        fields.extend([operand(rest, "hmvc").unwrap_or("0"), operand(rest, "fmvn").unwrap_or("1")]);
+    }
     Ok((fields.join(" ").parse()?, rest))
+}
+
+/// The number after an EPD opcode, outside the quoted strings.
+fn operand<'a>(operations: &'a str, opcode: &str) -> Option<&'a str> {
+    let words = operations.split('"').step_by(2).flat_map(|part| part.split(is_boundary));
+    let mut from_opcode = words.filter(|word| !word.is_empty()).skip_while(|word| !word.eq_ignore_ascii_case(opcode));
+    from_opcode.nth(1).filter(|word| word.bytes().all(|letter| letter.is_ascii_digit()))
+}
+
+/// The one beside the position, since a FEN holds none. A row without a position has its most frequent one.
+pub fn separator_of(row: &[u8]) -> u8 {
+    let mut offset = 0;
+    for part in row.split_inclusive(|byte| SEPARATORS.contains(byte)) {
+        offset += part.len();
+        if looks_like_fen(&String::from_utf8_lossy(part)) {
+            return row[..offset].iter().copied().rfind(|byte| SEPARATORS.contains(byte)).unwrap_or(b',');
+        }
+    }
+    let count = |separator: &u8| row.iter().filter(|&byte| byte == separator).count();
+    SEPARATORS.into_iter().rev().max_by_key(count).unwrap_or(b',')
+}
+
+/// A row that starts with `#`, unless that is a cell of its own before the position, as in a numbered table.
+pub fn is_comment(row: &[u8]) -> bool {
+    let has_position = |cell: &[u8]| looks_like_fen(&String::from_utf8_lossy(cell));
+    row.trim_ascii_start().starts_with(b"#")
+        && row.split(|byte| SEPARATORS.contains(byte)).position(has_position).is_none_or(|column| column == 0)
 }
 
 /// Generous, so that a damaged FEN is reported and not taken for a title.
@@ -54,11 +85,19 @@ impl<R: BufRead> Rows<R> {
         Self { lines: Lines::new(source), found_any: false }
     }
 
+    /// The bytes read so far.
+    pub fn offset(&self) -> u64 {
+        self.lines.offset()
+    }
+
     /// The row with its line number.
     pub fn next_row(&mut self) -> io::Result<Option<(u64, String)>> {
         while let Some(line) = self.lines.next_line()?.transpose().map_err(io::Error::other)? {
-            let row = String::from_utf8_lossy(&line.bytes).trim().to_owned();
-            if !line.is_blank() && (self.found_any || looks_like_fen(&row)) {
+            if line.is_blank() || is_comment(&line.bytes) {
+                continue;
+            }
+            let row = String::from_utf8(line.bytes).unwrap_or_else(|it| String::from_utf8_lossy(it.as_bytes()).into());
+            if self.found_any || looks_like_fen(&row) {
                 self.found_any = true;
                 return Ok(Some((line.number, row)));
             }

@@ -24,9 +24,9 @@ pub struct Lines<R> {
 }
 
 impl Line {
-    /// An empty row, one of separators alone, or a `#` comment.
+    /// An empty row, or one of separators alone.
     pub fn is_blank(&self) -> bool {
-        !self.bytes.iter().any(u8::is_ascii_alphanumeric) || self.bytes.trim_ascii_start().starts_with(b"#")
+        !self.bytes.iter().any(u8::is_ascii_alphanumeric)
     }
 }
 

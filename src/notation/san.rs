@@ -3,6 +3,9 @@
 use super::MoveError;
 use crate::chess::{Color, Move, MoveKind, PieceKind, Position};
 
+/// What annotators write against a move: en passant, a novelty, check and mate.
+const ATTACHED_MARKS: [&str; 6] = ["ep", "EP", "TN", "N", "ch", "mate"];
+
 impl Position {
     /// A legal move in SAN.
     pub(crate) fn to_san(&self, mv: Move) -> String {
@@ -61,17 +64,24 @@ impl Position {
     pub(crate) fn parse_san(&self, text: &str) -> Result<Move, MoveError> {
         match self.moves_named(text)[..] {
             [mv] => Ok(mv),
-            [] => Err(MoveError::new(text, format!("a legal move in {self}"))),
+            [] => Err(match self.foreign_language(text) {
+                Some(language) => {
+                    MoveError::new(text, format!("in English: {language} piece letters need to be K, Q, R, B and N"))
+                }
+                None => MoveError::new(text, format!("a legal move in {self}")),
+            }),
             _ => Err(MoveError::new(text, format!("one move but several in {self}"))),
         }
     }
 
     /// Every legal move that the text could mean.
     pub(crate) fn moves_named(&self, text: &str) -> Vec<Move> {
-        let bare = text.trim_end_matches("e.p.").trim_end_matches(|letter: char| !letter.is_ascii_alphanumeric());
-        let letters: String =
-            bare.chars().filter(|letter| !"xX×:-–—=()♙♟".contains(*letter)).map(without_figurine).collect();
+        let letters = essential_letters(text);
         let mut moves = self.moves_described_by(&letters);
+        // `Cxd4` may be a French knight, and must not pass for the c-pawn.
+        if moves.is_empty() && self.foreign_language(text).is_some() {
+            return moves;
+        }
         if moves.is_empty() {
             moves.extend(self.parse_uci_move(&letters.to_ascii_lowercase()));
         }
@@ -85,7 +95,26 @@ impl Position {
             moves.extend(firsts.flat_map(|first| self.moves_described_by(&(first + &rest.to_ascii_lowercase()))));
             moves.dedup();
         }
-        moves
+        let unmarked = || ATTACHED_MARKS.iter().find_map(|mark| letters.strip_suffix(mark));
+        unmarked().filter(|_| moves.is_empty()).map_or(moves, |letters| self.moves_described_by(letters))
+    }
+
+    /// The language in whose piece letters the text would be a legal move.
+    pub(crate) fn foreign_language(&self, text: &str) -> Option<&'static str> {
+        let letters =
+            Some(essential_letters(text)).filter(|it| it.contains(|letter: char| letter.is_ascii_lowercase()))?;
+        let is_legal_in = |pieces: &str| {
+            let in_english = |letter| pieces.find(letter).map_or(letter, |kind| char::from(b"KQRBN"[kind]));
+            let translated: String = letters.chars().map(in_english).collect();
+            translated != letters && !self.moves_described_by(&translated).is_empty()
+        };
+        // A bare `R` is no clue: it is the rook far more often than the French king.
+        match ["KDTLS", "KDTFC"].map(is_legal_in) {
+            [true, true] => Some("German or French"),
+            [true, false] => Some("German"),
+            [false, true] => Some("French"),
+            [false, false] => None,
+        }
     }
 
     fn moves_described_by(&self, letters: &str) -> Vec<Move> {
@@ -119,6 +148,13 @@ impl Position {
         };
         mv.kind() != MoveKind::Castling && describes() == Some(true)
     }
+}
+
+fn essential_letters(text: &str) -> String {
+    let bare = text.trim_end_matches(|letter: char| !letter.is_ascii_alphanumeric());
+    let is_filler = |letter: char| "xX×:-–—=()/♙♟+#!?".contains(letter);
+    let letters = bare.replace("e.p", "ep").replace("E.P", "ep");
+    letters.chars().filter(|&letter| !is_filler(letter)).map(without_figurine).collect()
 }
 
 fn without_figurine(letter: char) -> char {

@@ -35,7 +35,10 @@ impl Score {
         let magnitude = word.trim_start_matches(['+', '-']);
         let score = match magnitude.strip_prefix(['M', '#']) {
             Some(plies) => Self::mate_at(plies.parse::<usize>().ok()?.min(crate::eval::MAX_PLY)),
-            None if magnitude.contains('.') => Self::estimate((magnitude.parse::<f64>().ok()? * 100.0).round() as i32),
+            None if magnitude.contains('.') => match (magnitude.parse::<f64>().ok()? * 100.0).round() as i32 {
+                estimate @ ..=Self::MAX_SHOWN => Self::estimate(estimate),
+                shown => Self::shown_table_win(shown),
+            },
             None => return None,
         };
         Some(if word.starts_with('-') { -score } else { score })

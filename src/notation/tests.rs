@@ -127,3 +127,51 @@ fn scores_round_trip_through_comments() {
     assert_eq!(Score::from_pgn("+0.35 12/20 104 99000"), Some(Score(35)));
     assert_eq!(["book", "0.021s", "12 moves"].map(Score::from_pgn), [None; 3]);
 }
+
+#[test]
+fn pgn_is_read_as_old_programs_and_annotators_write_it() {
+    for marked in
+        ["dxc6ep", "dxc6 ep", "dxc6e.p.", "dxc6 e.p", "dxc6 (ep)", "dxc6N", "dxc6 TN +/- D", "dxc6!? +=", "d5:c6 ±"]
+    {
+        let found = games(format!("1.d4 Nf6 2.d5 c5 3.{marked} Nxc6 4.Nf3 Black resigns *").as_bytes());
+        assert_eq!(moves_of(&found[0]), "d2d4 g8f6 d4d5 c7c5 d5c6 b8c6 g1f3", "{marked}");
+    }
+    for promotion in ["a8(Q) ch", "a8/Q+", "a8Qch"] {
+        assert_eq!(moves_of(&games(format!("[FEN \"7k/P7/8/8/8/8/8/K7 w\"] 1. {promotion} *").as_bytes())[0]), "a7a8q");
+    }
+}
+
+#[test]
+fn what_is_not_english_chess_is_named() {
+    let fen = "[FEN \"7k/P7/8/8/8/8/8/K7 w\"]";
+    for (text, cause) in [
+        (&*format!("[Variant \"wild/2\"]{fen} *"), None),
+        (&format!("[Variant \"wild/fr\"]{fen} *"), None),
+        ("[Variant \"From Position\"] *", None),
+        ("[Variant \"wild/fr\"] *", Some("no FEN tag")),
+        ("[Variant \"Crazyhouse960\"] *", Some("neither chess")),
+        ("[Variant \"Nonstandard\"] *", Some("neither chess")),
+        ("1. e4 e5 2. Sf3 *", Some("German piece letters")),
+        ("1. e4 e5 2. Cf3 *", Some("French piece letters")),
+        ("1. c3 d5 2. Nf3 d4 3. Cxd4 *", Some("French piece letters")),
+    ] {
+        let error = games(text.as_bytes())[0].playable_line().err().map(|error| error.to_string());
+        assert!(
+            cause.map_or(error.is_none(), |cause| error.as_ref().is_some_and(|it| it.contains(cause))),
+            "{text}: {error:?}"
+        );
+    }
+}
+
+#[test]
+fn epd_has_its_counters_in_operations() {
+    let position = epd::parse_position("8/8/8/3k4/8/8/8/KQ6 w - - c0 \"hmvc 1\"; hmvc 96; FMVN 120;").unwrap();
+    assert_eq!(position.to_string(), "8/8/8/3k4/8/8/8/KQ6 w - - 96 120");
+}
+
+#[test]
+fn a_main_line_costs_no_memory_for_what_stands_beside_it() {
+    let text = format!("1. e4 {} e5 *", "{a} (1. d4) $1 ".repeat(1000));
+    let game = PgnReader::with_detail(text.as_bytes(), pgn::Detail::MainLine).next_game().unwrap().unwrap();
+    assert_eq!((game.tokens.len(), moves_of(&game).as_str()), (4, "e2e4 e7e5"));
+}

@@ -8,12 +8,12 @@ use std::{
 use super::Results;
 use crate::{
     chess::GameResult,
-    notation::pgn::{PgnError, PgnGame, PgnReader},
+    notation::pgn::{Detail, PgnError, PgnGame, PgnReader},
 };
 
 /// Returns the number of games without a result or without two different players. `watch` gets the bytes read.
 pub fn read_pgn(source: impl BufRead, results: &mut Results, mut watch: impl FnMut(u64)) -> Result<u64, PgnError> {
-    let (mut reader, mut left_out) = (PgnReader::new(source), 0);
+    let (mut reader, mut left_out) = (PgnReader::with_detail(source, Detail::Tags), 0);
     while let Some(game) = reader.next_game()? {
         let name = |tag| game.tag_bytes(tag).map(<[u8]>::trim_ascii).filter(|name| !matches!(name, [] | [b'?']));
         match (name("White"), name("Black"), GameResult::from_pgn(game.result())) {

@@ -1,29 +1,29 @@
 //! A file that only grows, by whole records, and that one process at a time may write.
 
 use std::{
-    fs::{File, OpenOptions, TryLockError},
+    fs::{File, OpenOptions},
     io::{BufReader, Seek, SeekFrom, Write},
     path::{Path, PathBuf},
 };
 
-use super::files::{self, FileError, InFile};
+use super::{
+    files::{FileError, InFile},
+    output::{self, Kind},
+};
 
 pub struct AppendFile {
     file: File,
-    path: PathBuf,
+    pub path: PathBuf,
     length: u64,
 }
 
 impl AppendFile {
-    /// Creates the file and its folder if needed. The lock lasts until this is dropped or the process dies.
-    pub fn open(path: &Path) -> Result<Self, FileError> {
-        files::create_folder_of(path).in_file(path)?;
-        files::require_regular_or_missing(path)?;
-        let file = OpenOptions::new().read(true).write(true).create(true).truncate(false).open(path).in_file(path)?;
-        match file.try_lock() {
-            Err(TryLockError::WouldBlock) => return Err(FileError::new(path, "another process is writing to it")),
-            other => other.in_file(path)?,
-        }
+    /// Claims the file as any output, and creates it if needed.
+    pub fn claim(path: &Path, kind: Kind, inputs: &[&Path]) -> Result<Self, FileError> {
+        let target = output::check(path, kind, inputs)?;
+        let opened = OpenOptions::new().read(true).write(true).create(true).truncate(false).open(&target);
+        let file = opened.and_then(|file| output::hold(file, &target)).in_file(path)?;
+        output::require_free(&output::draft_of(&target)).in_file(path)?;
         Ok(Self { length: file.metadata().in_file(path)?.len(), file, path: path.to_owned() })
     }
 
@@ -34,7 +34,7 @@ impl AppendFile {
     /// Only one such reader may be in use at a time.
     pub fn read_from(&self, offset: u64) -> Result<BufReader<&File>, FileError> {
         (&self.file).seek(SeekFrom::Start(offset)).in_file(&self.path)?;
-        Ok(BufReader::with_capacity(1 << 20, &self.file))
+        Ok(BufReader::with_capacity(1 << 16, &self.file))
     }
 
     pub fn cut_to(&mut self, length: u64) -> Result<(), FileError> {

@@ -1,4 +1,4 @@
-//! Text that streams from a file, a compressed file or standard input.
+//! The one way in for text: it streams from a file, a packed file or standard input.
 
 use std::{
     fs::File,
@@ -6,11 +6,12 @@ use std::{
     path::Path,
 };
 
-use super::files::{self, FileError, InFile, STANDARD_INPUT};
+use same_file::Handle;
 
-/// Of a frame, and of the index with which `pzstd` starts.
-const ZSTD_MAGICS: [[u8; 4]; 2] = [[0x28, 0xb5, 0x2f, 0xfd], [0x50, 0x2a, 0x4d, 0x18]];
-const GZIP_MAGIC: [u8; 2] = [0x1f, 0x8b];
+use super::{
+    files::{self, FileError, InFile, STANDARD_INPUT},
+    packing,
+};
 
 pub type Text = Box<dyn BufRead + Send>;
 
@@ -29,17 +30,22 @@ pub fn open(path: &Path) -> Result<(Text, Gauge), FileError> {
             Some(file) => Box::new(file.try_clone()?),
             None => Box::new(io::stdin()),
         };
-        let mut raw = BufReader::new(raw);
-        let start = raw.fill_buf()?;
-        if start.starts_with(&GZIP_MAGIC) {
-            return Err(io::Error::other("is compressed with gzip; unpack it first"));
+        let handle = file.as_ref().map_or_else(Handle::stdin, |file| Handle::from_file(file.try_clone()?)).ok();
+        let regular = handle.as_ref().and_then(|it| it.as_file().metadata().ok()).filter(|metadata| metadata.is_file());
+        if regular.is_some() && handle == Handle::stdout().ok() {
+            return Err(io::Error::other("is also the standard output, so it would feed on itself"));
         }
-        let is_compressed =
-            ZSTD_MAGICS.iter().any(|magic| start.starts_with(magic)) || files::has_extension(path, "zst");
-        let bytes: Box<dyn Read + Send> =
-            if is_compressed { Box::new(zstd::Decoder::with_buffer(raw)?) } else { Box::new(raw) };
-        let size = file.as_ref().map(File::metadata).transpose()?.map_or(0, |metadata| metadata.len());
-        Ok((Box::new(files::decode_text(bytes)), Gauge { file, size, is_compressed }))
+        let file = handle.filter(|_| regular.is_some()).map(|handle| handle.as_file().try_clone()).transpose()?;
+        let (bytes, is_compressed) = packing::unpack(BufReader::new(raw), file.as_ref())?;
+        let mut text = files::decode_text(bytes);
+        let start = text.fill_buf()?;
+        let verb = if is_compressed { "holds" } else { "is" };
+        if let Some(format) = packing::format_of(start) {
+            return Err(io::Error::other(format!("{verb} a file of the type {format}; unpack it or save it as text")));
+        } else if start.iter().take(64).any(|&byte| byte == 0) {
+            return Err(io::Error::other(format!("{verb} no text, but binary data")));
+        }
+        Ok((Box::new(text), Gauge { file, size: regular.map_or(0, |metadata| metadata.len()), is_compressed }))
     };
     open().in_file(path)
 }
@@ -47,7 +53,7 @@ pub fn open(path: &Path) -> Result<(Text, Gauge), FileError> {
 /// For a command that has its own use for standard input.
 pub fn open_file(path: &Path) -> Result<(Text, Gauge), FileError> {
     if path == STANDARD_INPUT {
-        return Err(FileError::new(path, "standard input is needed for the moves, so name a file"));
+        return Err(FileError::new(path, "standard input is needed for commands and moves, so name a file"));
     }
     open(path)
 }

@@ -5,6 +5,8 @@ pub mod files;
 pub mod input;
 pub mod interrupt;
 pub mod memory;
+pub mod output;
+pub mod packing;
 pub mod pool;
 pub mod random;
 pub mod simd;

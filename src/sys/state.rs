@@ -4,7 +4,10 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
-use super::files::{self, FileError, InFile};
+use super::{
+    files::{self, FileError, InFile},
+    output::Output,
+};
 
 const MAX_BYTES: u64 = 16 << 20;
 
@@ -14,9 +17,9 @@ pub trait State: Serialize + DeserializeOwned {
     /// Those that differ only by lacking fields which have a default.
     const OLDER_FORMATS: &'static [&'static str] = &[];
 
-    /// `None` if the file does not exist.
+    /// `None` if the file does not exist or is empty.
     fn read(path: &Path) -> Result<Option<Self>, FileError> {
-        if !path.exists() {
+        if !path.metadata().is_ok_and(|metadata| metadata.len() > 0) {
             return Ok(None);
         }
         let bytes = files::read_bounded(path, MAX_BYTES)?;
@@ -32,10 +35,9 @@ pub trait State: Serialize + DeserializeOwned {
         serde_json::from_value(state).map(Some).map_err(not_state)
     }
 
-    fn write(&self, path: &Path) -> Result<(), FileError> {
-        let text =
-            serde_json::to_string_pretty(&Labelled { format: Self::FORMAT.to_owned(), state: self }).in_file(path)?;
-        files::write_atomically(path, (text + "\n").as_bytes())
+    fn save(&self, output: &mut Output) -> Result<(), FileError> {
+        let text = serde_json::to_string_pretty(&Labelled { format: Self::FORMAT.to_owned(), state: self });
+        output.replace((text.in_file(&output.path)? + "\n").as_bytes())
     }
 }
 

@@ -36,6 +36,10 @@ pub fn load(list: &str) -> Loaded {
     }
     // A folder that could be read has no zero byte in its name.
     loaded.largest = fathom::init(&CString::new(folders.join(SEPARATOR)).unwrap_or_default());
+    if loaded.files > 0 && loaded.largest == 0 {
+        let hint = if cfg!(windows) && !list.is_ascii() { "; this Windows needs a path in ASCII" } else { "" };
+        loaded.faults.push(FileError::new(list.as_ref(), format!("none of its .rtbw tables could be opened{hint}")));
+    }
     loaded
 }
 
@@ -43,7 +47,10 @@ fn count_tables(folder: &Path) -> Result<usize, FileError> {
     let mut count = 0;
     for entry in fs::read_dir(folder).in_file(folder)? {
         let path = entry.in_file(folder)?.path();
-        let Some((_, magic)) = MAGICS.into_iter().find(|(extension, _)| files::has_extension(&path, extension)) else {
+        // On a foreign disk, macOS leaves a hidden `._KQvK.rtbw` beside each file.
+        let is_hidden = path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."));
+        let format = MAGICS.into_iter().find(|(extension, _)| files::has_extension(&path, extension));
+        let Some((_, magic)) = format.filter(|_| !is_hidden) else {
             continue;
         };
         let mut start = [0; 4];

@@ -25,7 +25,7 @@ use std::{
 };
 
 pub use checkpoint::EpochLog;
-pub use outputs::Outputs;
+pub use outputs::checkpoint_beside;
 pub use recipe::{Choices, Recipe, USUAL_LEARNT};
 pub use run::{Event, run};
 pub use tasks::{Appraisal, Objective};
@@ -36,7 +36,10 @@ use crate::{
         container::{self, Kind, MAX_FILE_BYTES},
         nnue::{Network, Weights, Width},
     },
-    sys::files::{self, FileError, InFile},
+    sys::{
+        files::{self, FileError, InFile},
+        output,
+    },
 };
 
 pub const USUAL_BUFFER_MB: usize = 512;
@@ -98,8 +101,7 @@ pub fn title(net: &Path) -> Result<String, FileError> {
 /// Writes the net of a checkpoint: the same bytes that training wrote beside it.
 pub fn export(checkpoint: &Path, net: &Path) -> Result<(), FileError> {
     let parameters = checkpoint::Checkpoint::read(checkpoint)?.parameters;
-    outputs::require_replaceable(net, parameters.layout.head)?;
-    files::write_atomically(net, &parameters.to_net_file())
+    output::write(net, outputs::net_kind(parameters.layout.head), &parameters.to_net_file())
 }
 
 /// Writes the net of a `quantised.bin` from bullet, and returns the reason if it does not seem to be in our layout.
@@ -110,7 +112,6 @@ pub fn export_from_bullet(
 ) -> Result<Option<String>, FileError> {
     let file =
         import::from_bullet(&files::read_bounded(quantised, MAX_FILE_BYTES)?, king_buckets).in_file(quantised)?;
-    outputs::require_replaceable(net, Head::Evaluation)?;
-    files::write_atomically(net, &file)?;
+    output::write(net, outputs::net_kind(Head::Evaluation), &file)?;
     Ok(import::implausibility(&*Network::from_file("", &file).in_file(net)?, &Weights::from_file(&file).in_file(net)?))
 }

@@ -3,10 +3,11 @@
 use std::ops::ControlFlow;
 
 use super::{
-    Outputs, Settings, TrainError,
+    Settings, TrainError,
     checkpoint::EpochLog,
     dataset::{self, Dataset},
     optimiser::{LearningRate, scheduled_rate},
+    outputs::Outputs,
     piles::Piles,
     recipe::Schedule,
     start::Start,
@@ -29,6 +30,8 @@ const DIVERGED_LOSS_RATIO: f64 = 1.5;
 pub enum Event<'a> {
     /// A file ends in part of a game, which is left out.
     TornFile(&'a FileError),
+    /// The log or the plot could not be replaced. The next epoch tries again.
+    ReportNotSaved(&'a FileError),
     /// `continued_at` is the share of the run that a checkpoint had already done.
     Started { width: Width, schedule: Schedule, positions: usize, held_out: usize, continued_at: Option<f64> },
     /// `done` is the share of the whole run.
@@ -59,7 +62,6 @@ fn run_task<T: Task>(
     settings: &Settings,
     watch: &mut Watch<'_>,
 ) -> Result<ControlFlow<()>, TrainError> {
-    let outputs = Outputs::beside(&settings.out);
     let pool = sys::thread_pool(settings.threads)?;
     let mut dataset = pool.install(|| Dataset::index(&settings.data, settings.max_positions, task))?;
     for torn in &dataset.torn_files {
@@ -68,11 +70,9 @@ fn run_task<T: Task>(
     if dataset.examples() == 0 {
         return Err(TrainError::NoPositions(settings.head));
     }
-    outputs.check(settings.head, &settings.data)?;
+    let mut outputs = Outputs::claim(&settings.out, settings.head, &settings.data)?;
     let (state, schedule) = start.begin(settings, &mut dataset)?;
-    if state.cursor.step == 0 {
-        outputs.spare_unfinished_run(state.cursor.plan, schedule.epochs)?;
-    }
+    outputs.begin(&state, schedule.epochs)?;
 
     let capacity = (settings.buffer_megabytes << 20) / size_of::<T::Example>();
     let buffer_len = dataset.examples().min(capacity + dataset.largest_run());
@@ -129,7 +129,7 @@ impl<T: Task> Run<'_, '_, T> {
                 return Err(TrainError::Diverged { epoch, loss: loss.mean() });
             }
             if flow.is_break() {
-                self.outputs.save(&self.trainer.state)?;
+                self.save()?;
                 return Ok(flow);
             }
             let validation_loss = self.trainer.assess(&self.dataset.validation).mean();
@@ -139,7 +139,7 @@ impl<T: Task> Run<'_, '_, T> {
             if epoch == self.schedule.epochs {
                 self.trainer.state.rehearsed_net.clear();
             }
-            self.outputs.save(&self.trainer.state)?;
+            self.save()?;
             let _ = (self.watch)(Event::Epoch(epoch, &log));
         }
         if !self.dataset.validation.is_empty() {
@@ -148,9 +148,17 @@ impl<T: Task> Run<'_, '_, T> {
         Ok(ControlFlow::Continue(()))
     }
 
+    fn save(&mut self) -> Result<(), FileError> {
+        let is_finished = self.epochs_finished() == self.schedule.epochs;
+        for failure in self.outputs.save(&self.trainer.state, is_finished)? {
+            let _ = (self.watch)(Event::ReportNotSaved(&failure));
+        }
+        Ok(())
+    }
+
     fn appraise(&mut self, seen: &[T::Example]) -> Result<(), FileError> {
         let (net, held_out) = (self.trainer.state.parameters.to_net_file(), &self.dataset.validation);
-        if let Some(appraisal) = self.task.appraise(&net, seen, held_out).in_file(&self.outputs.net)? {
+        if let Some(appraisal) = self.task.appraise(&net, seen, held_out).in_file(&self.settings.out)? {
             let _ = (self.watch)(Event::Appraised(appraisal));
         }
         Ok(())

@@ -185,7 +185,7 @@ fn training_learns_and_the_quantised_net_is_close_to_the_float_net() {
     let folder = tempfile::tempdir().unwrap();
     let settings = Settings { king_buckets: Some(KingBuckets::FOUR), ..settings(folder.path(), 400) };
     assert!(run(&settings, &mut |_| Continue(())).unwrap().is_continue());
-    let checkpoint = Checkpoint::read(&Outputs::beside(&settings.out).checkpoint).unwrap();
+    let checkpoint = Checkpoint::read(&checkpoint_beside(&settings.out)).unwrap();
     let epochs = &checkpoint.finished_epochs;
     assert!(epochs[2].training_loss < epochs[0].training_loss / 2.0, "{epochs:?}");
 
@@ -231,12 +231,11 @@ fn resumes_exactly(whole: Settings) {
         if batches % 67 == 0 { Break(()) } else { Continue(()) }
     };
     while run(&pieces, &mut stop_often).unwrap().is_break() {
-        pieces.resume = Some(Outputs::beside(&pieces.out).checkpoint);
+        pieces.resume = Some(checkpoint_beside(&pieces.out));
         interruptions += 1;
     }
     assert!(interruptions > 3);
-    let [first, second] =
-        [whole, pieces].map(|settings| std::fs::read(Outputs::beside(&settings.out).checkpoint).unwrap());
+    let [first, second] = [whole, pieces].map(|settings| std::fs::read(checkpoint_beside(&settings.out)).unwrap());
     assert!(first == second);
 }
 

@@ -2,17 +2,17 @@
 
 use std::{
     fs,
-    io::{BufRead, Read},
     path::{Path, PathBuf},
 };
 
 use super::{Mode, Record};
 use crate::{
-    notation::pgn::{PgnGame, PgnReader},
+    notation::pgn::{self, PgnReader},
     sys::{
         append::AppendFile,
         files::{self, FileError, InFile},
         input,
+        output::{self, Kind},
     },
 };
 
@@ -31,29 +31,13 @@ pub fn read_game(path: &Path, number: usize) -> Result<Record, FileError> {
     Err(FileError::new(path, cause))
 }
 
-/// The reader takes any `[word]` for a tag.
-fn is_surely_chess(game: PgnGame) -> bool {
-    ["Event", "White", "FEN"].iter().any(|name| game.tag(name).is_some_and(|value| !value.is_empty()))
-        || game.main_line().is_ok_and(|line| !line.plies.is_empty())
-}
-
 /// Adds a game behind all that the file holds. Returns false if it ends with this very game already.
-pub fn append_game(path: &Path, pgn: &str) -> Result<bool, FileError> {
-    let mut file = AppendFile::open(path)?;
-    if file.read_from(0)?.fill_buf().in_file(path)?.contains(&0) || files::has_extension(path, "zst") {
-        return Err(FileError::new(path, "is compressed, UTF-16 or not text, so a game cannot be added to it"));
-    }
-    let may_be_foreign = file.length() > 0 && !files::has_extension(path, "pgn");
-    if may_be_foreign && !PgnReader::new(file.read_from(0)?).next_game().in_file(path)?.is_some_and(is_surely_chess) {
-        return Err(FileError::new(path, "holds something other than PGN games"));
-    }
-    let mut tail = Vec::new();
-    file.read_from(file.length().saturating_sub(pgn.len() as u64))?.read_to_end(&mut tail).in_file(path)?;
-    if tail == pgn.as_bytes() {
+pub fn append_game(path: &Path, game: &str) -> Result<bool, FileError> {
+    let mut file = AppendFile::claim(path, pgn::GAMES, &[])?;
+    if pgn::tail_of(&file, game.len())? == game.as_bytes() {
         return Ok(false);
     }
-    let gap = if tail.is_empty() || tail.ends_with(b"\n\n") { "" } else { "\n\n" };
-    file.append(format!("{gap}{pgn}").as_bytes())?;
+    pgn::append(&mut file, game)?;
     file.flush_to_disk().map(|()| true)
 }
 
@@ -81,6 +65,7 @@ impl Store {
         let [game, analysis] = Self::PREFIXES.map(|prefix| {
             let entries = fs::read_dir(&self.folder).into_iter().flatten().flatten();
             let named = entries.filter(|entry| entry.file_name().to_string_lossy().starts_with(prefix));
+            let named = named.filter(|entry| files::has_extension(&entry.path(), "pgn"));
             named.map(|entry| (entry.metadata().and_then(|it| it.modified()).ok(), entry.path())).max()
         });
         let later_analysis = analysis.filter(|analysis| Some(analysis) > game.as_ref());
@@ -95,6 +80,6 @@ impl Store {
             let time = time.replace(['-', ':', 'Z'], "").replace(['T', '.'], "-");
             (game, self.folder.join(format!("{}{time}.pgn", Self::PREFIXES[usize::from(mode == Mode::Analysis)])))
         });
-        files::write_atomically(path, pgn.as_bytes())
+        output::write(path, Kind::ANY, pgn.as_bytes())
     }
 }

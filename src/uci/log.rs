@@ -8,15 +8,31 @@ use std::{
     sync::{Mutex, PoisonError},
 };
 
-use crate::sys::files::{self, FileError, InFile};
+use crate::{
+    notation::{epd, pgn},
+    sys::{
+        files::{self, FileError, InFile},
+        output::{self, Kind},
+    },
+};
+
+/// A GUI's own log, or that of another engine, may take ours too.
+const KIND: Kind = Kind::new("a log", |start| {
+    let is_data = || {
+        let is_markup = start.starts_with(b"{") || start.starts_with(b"<") || start.starts_with(b"epoch,");
+        let has_position = |line: &str| epd::looks_like_fen(line) && !line.contains("position fen");
+        is_markup || (pgn::GAMES.recognises)(start) || String::from_utf8_lossy(start).lines().take(5).any(has_position)
+    };
+    files::is_text(start) && (start.starts_with(b">> ") || start.starts_with(b"<< ") || !is_data())
+});
 
 static LOG: Mutex<Option<File>> = Mutex::new(None);
 
 /// Appends to `path` from now on, or stops without one.
 pub fn switch_to(path: Option<&Path>) -> Result<(), FileError> {
     let open = |path| {
-        files::require_regular_or_missing(path)?;
-        OpenOptions::new().create(true).append(true).open(path).in_file(path)
+        // It is not held, since the engines of a match may share one.
+        OpenOptions::new().create(true).append(true).open(output::check(path, KIND, &[])?).in_file(path)
     };
     let file = path.map(open).transpose()?;
     *LOG.lock().unwrap_or_else(PoisonError::into_inner) = file;

@@ -1,7 +1,5 @@
 //! A self-contained web page of analysed games. It is written as the games arrive.
 
-use std::path::Path;
-
 use encoding_rs::Encoding;
 use serde_json::{Value, json};
 
@@ -13,7 +11,10 @@ use super::{
 use crate::{
     chess::{Color, Move, Position},
     notation::CastlingStyle,
-    sys::files::{FileError, Replacement},
+    sys::{
+        files::{self, FileError},
+        output::{Kind, Output},
+    },
 };
 
 const HEAD: &str = concat!(
@@ -25,8 +26,13 @@ const HEAD: &str = concat!(
 );
 const TAIL: &str = concat!("<script>\n", include_str!("page.js"), "</script>\n");
 
+pub const PAGE: Kind = Kind {
+    misleading: &["pgn"],
+    ..Kind::new("a page of analysed games", |start| files::contains(start, "<title>Game analysis</title>"))
+};
+
 pub struct Page {
-    file: Replacement,
+    file: Output,
     engine: String,
     encoding: &'static Encoding,
     /// The line of the first game with a name or comment that is not in the encoding.
@@ -34,8 +40,7 @@ pub struct Page {
 }
 
 impl Page {
-    pub fn begin(path: &Path, engine: String, encoding: &'static Encoding) -> Result<Self, FileError> {
-        let mut file = Replacement::begin(path)?;
+    pub fn begin(mut file: Output, engine: String, encoding: &'static Encoding) -> Result<Self, FileError> {
         file.write(HEAD.as_bytes()).map(|()| Self { file, engine, encoding, first_garbled: None })
     }
 
@@ -76,9 +81,9 @@ impl Page {
         self.file.write(format!("<script type=\"application/json\" class=\"game\">{data}</script>\n").as_bytes())
     }
 
-    pub fn finish(mut self) -> Result<(), FileError> {
+    pub fn finish(mut self) -> Result<Output, FileError> {
         self.file.write(TAIL.as_bytes())?;
-        self.file.commit()
+        Ok(self.file)
     }
 }
 

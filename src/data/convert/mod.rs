@@ -13,10 +13,17 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use super::{GameRecord, Games, Sample};
+use super::{GameRecord, Games, ReadError, Reader, Sample};
 use crate::{
-    notation::{epd::Rows, pgn::PgnReader},
-    sys::files::{self, FileError, InFile, Replacement},
+    notation::{
+        epd::Rows,
+        pgn::{Detail, PgnReader},
+    },
+    sys::{
+        files::{FileError, InFile},
+        input,
+        output::{Kind, Output},
+    },
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -25,6 +32,27 @@ pub enum Format {
     Text,
     Bullet,
     Pgn,
+}
+
+impl Format {
+    pub fn kind(self) -> Kind {
+        match self {
+            Self::Viri => Kind {
+                misleading: &["pgn"],
+                ..Kind::new("training games (viriformat)", |start| match Reader::new(start, 0).next_game() {
+                    Ok(game) => game.is_some_and(|game| game.decode().is_ok()),
+                    Err(error) => matches!(error, ReadError::Torn { .. }),
+                })
+            },
+            Self::Text => Kind::new("positions with scores, as text", |start| {
+                Rows::new(start).next_row().is_ok_and(|row| row.is_some_and(|(_, row)| text::decode(&row).is_ok()))
+            }),
+            Self::Bullet => Kind::new("positions in bulletformat", |start| {
+                start.first_chunk().is_some_and(|record| bullet::decode(record).is_ok())
+            }),
+            Self::Pgn => Kind::new("training games as PGN", pgn::is_ours),
+        }
+    }
 }
 
 pub struct Conversion {
@@ -48,21 +76,20 @@ pub struct Converted {
 type Receiver<'a> = dyn FnMut(Option<GameRecord>, f64) -> Result<(), FileError> + 'a;
 
 impl Conversion {
-    /// `out` appears only if all went well. `watch` gets the share done, and may call the work off.
+    /// The output appears only if all went well. `watch` gets the share done, and may call the work off.
     pub fn run(
         &self,
         inputs: &[PathBuf],
         format_of: impl Fn(&Path) -> Format,
-        out: &Path,
+        mut output: Output,
         mut watch: impl FnMut(f64) -> ControlFlow<()>,
     ) -> Result<Converted, FileError> {
-        files::require_distinct(out, inputs)?;
+        let out = &output.path.clone();
         let sizes: Vec<f64> = inputs
             .iter()
             .map(|path| Ok(fs::metadata(path).in_file(path)?.len() as f64))
             .collect::<Result<_, FileError>>()?;
         let total_size: f64 = sizes.iter().sum();
-        let mut output = Replacement::begin(out)?;
         let (mut converted, mut size_done) = (Converted::default(), 0.0);
         for (path, size) in inputs.iter().zip(sizes) {
             let mut has_records = false;
@@ -120,16 +147,17 @@ impl Conversion {
                 return Ok(games.torn_files.unwrap_or_default());
             }
             Format::Text => {
-                let (mut rows, mut read) = (Rows::new(files::open_text(path)?), 0);
+                let (text, gauge) = input::open_file(path)?;
+                let mut rows = Rows::new(text);
                 while let Some((line, row)) = rows.next_row().in_file(path)? {
-                    read += row.len() + 1;
                     let labelled = text::decode(&row).map_err(|cause| format!("line {line}: {cause}")).in_file(path)?;
-                    receive(GameRecord::of_one_position(labelled), read as f64 / size)?;
+                    receive(GameRecord::of_one_position(labelled), gauge.share(rows.offset()))?;
                 }
             }
             Format::Bullet => read_bullet(path, size, receive)?,
             Format::Pgn => {
-                let mut reader = PgnReader::new(files::open_text(path)?);
+                let (text, gauge) = input::open_file(path)?;
+                let mut reader = PgnReader::with_detail(text, Detail::MainLine);
                 let mut next = reader.next_game().in_file(path)?;
                 while let Some(game) = next {
                     next = reader.next_game().in_file(path)?;
@@ -139,7 +167,7 @@ impl Conversion {
                             format!("ends inside the game that starts at line {}", game.line),
                         )]);
                     }
-                    receive(pgn::decode(&game, self.unscale).in_file(path)?, reader.offset() as f64 / size)?;
+                    receive(pgn::decode(&game, self.unscale).in_file(path)?, gauge.share(reader.offset()))?;
                 }
             }
         }

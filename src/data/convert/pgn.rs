@@ -6,6 +6,7 @@ use crate::{
     engine::normalise,
     eval::Score,
     notation::pgn::{GameError, PgnGame, PgnWriter},
+    sys::files,
 };
 
 /// For a move without a score. The training filter drops it as it does a mate.
@@ -21,6 +22,12 @@ pub fn encode(game: &GameRecord) -> String {
         );
     });
     writer.finish(game.result.to_pgn())
+}
+
+/// Whether [`encode`] wrote a file that starts so. Games that people have played name somebody, or have no scores.
+pub fn is_ours(start: &[u8]) -> bool {
+    let tags = "[Event \"?\"]\n[Site \"?\"]\n[Date \"????.??.??\"]\n[Round \"?\"]\n[White \"?\"]\n[Black \"?\"]\n";
+    start.starts_with(tags.as_bytes()) && files::contains(start, "/0}")
 }
 
 /// The game from its first scored move on; `None` if it has no such move or no result.

@@ -14,8 +14,8 @@ pub fn encode(sample: &Sample<'_>) -> String {
 
 pub fn decode(row: &str) -> Result<(Position, Score, GameResult), String> {
     // Where another separator is in use, a comma is a decimal point.
-    let separator = ['|', ';', '\t'].into_iter().find(|&separator| row.contains(separator)).unwrap_or(',');
-    let cells = row.split(separator).map(|cell| cell.trim().trim_matches('"').trim());
+    let cells =
+        row.split(char::from(epd::separator_of(row.as_bytes()))).map(|cell| cell.trim().trim_matches('"').trim());
     let from_fen = cells.filter(|cell| !cell.is_empty()).skip_while(|cell| !epd::looks_like_fen(cell));
     let [fen, score, result, ..] = from_fen.collect::<Vec<_>>()[..] else {
         return Err("expected `FEN | centipawns | result`, in that order".to_owned());

@@ -13,8 +13,14 @@ pub const MAX_GAME_BYTES: usize = 8 << 20;
 pub const MAX_TAGS: usize = 1000;
 pub const MAX_NESTING: u32 = 1000;
 const NULL_MOVES: [&str; 4] = ["--", "Z0", "0000", "@@@@"];
+/// In lower case, with nothing but letters and digits.
+const CHESS_VARIANTS: &str = "chess standard standardchess normal normalchess classic classicchess classical \
+    classicalchess fromposition position setup 960 chess960 chess960fromposition frc dfrc fischer fischerandom \
+    fischerrandom fischerandomchess fischerrandomchess fischerrandom960 doublefischerrandom freestyle freestylechess";
+/// The chess servers' names for ordinary rules from another start.
+const VARIANTS_WITH_A_FEN: &str = "wildfr wild2 wild3 wild4 wild5 wild8 wild8a nocastle";
 /// No legal game is longer, even if nobody claims a draw before 75 moves.
-const MAX_PLIES: usize = 20_000;
+pub const MAX_PLIES: usize = 20_000;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Token {
@@ -58,6 +64,8 @@ pub(super) enum Flaw {
     Move(MoveError),
     #[error("the game is of the variant `{0}`, which is neither chess nor Chess960")]
     Variant(String),
+    #[error("the game is of the variant `{0}`, but has no FEN tag to start from")]
+    NoStart(String),
     #[error("a comment is not closed")]
     OpenComment,
     #[error("a variation is not closed")]
@@ -72,11 +80,15 @@ pub(super) enum Flaw {
     TooLong,
 }
 
+#[derive(Clone)]
 pub struct MainLine {
     pub start: Position,
     pub plies: Vec<Ply>,
+    /// Why the last move is left out, if it is.
+    pub illegal_end: Option<GameError>,
 }
 
+#[derive(Clone)]
 pub struct Ply {
     /// Legal, or `None` for a null move.
     pub mv: Option<Move>,
@@ -141,37 +153,64 @@ impl PgnGame {
     }
 
     fn start(&self) -> Result<Position, Flaw> {
-        const KNOWN_VARIANTS: [&str; 7] = ["standard", "normal", "classic", "position", "960", "fischer", "frc"];
-        if let Some(variant) = self.tag("Variant").map(|name| name.to_ascii_lowercase())
-            && !["", "?", "chess"].contains(&variant.as_str())
-            && !KNOWN_VARIANTS.iter().any(|known| variant.contains(known))
-        {
-            return Err(Flaw::Variant(excerpt(&variant)));
+        let (variant, fen) =
+            (self.tag("Variant").unwrap_or_default(), self.tag("FEN").filter(|it| !it.trim().is_empty()));
+        let name = variant.replace(|letter: char| !letter.is_alphanumeric(), "").to_lowercase();
+        let is_among = |names: &str| names.split(' ').any(|known| known == name);
+        match fen {
+            _ if !name.is_empty() && !is_among(CHESS_VARIANTS) && !is_among(VARIANTS_WITH_A_FEN) => {
+                Err(Flaw::Variant(excerpt(&variant.to_lowercase())))
+            }
+            None if is_among(VARIANTS_WITH_A_FEN) => Err(Flaw::NoStart(excerpt(&variant))),
+            None => Ok(Position::default()),
+            Some(fen) => fen.parse().map_err(Flaw::Start),
         }
-        let fen = self.tag("FEN").filter(|fen| !fen.trim().is_empty());
-        fen.map_or(Ok(Position::default()), |fen| fen.parse().map_err(Flaw::Start))
     }
 
     /// The line ends early at a null move that leaves a king in check.
     pub fn main_line(&self) -> Result<MainLine, GameError> {
+        let mut line = self.playable_line()?;
+        line.illegal_end.take().map_or(Ok(line), Err)
+    }
+
+    /// The same, but it also ends before a last move that is illegal.
+    pub fn playable_line(&self) -> Result<MainLine, GameError> {
         if let Some((line, flaw)) = &self.flaw {
             return Err(GameError(*line, flaw.clone()));
         }
         let mut position = self.start().map_err(|flaw| GameError(self.line, flaw))?;
-        let mut main_line = MainLine { start: position.clone(), plies: Vec::new() };
-        for (index, token) in self.outer_tokens(0..self.tokens.len()) {
-            let TokenKind::Move(text, line) = &token.kind else { continue };
+        let mut main_line = MainLine { start: position.clone(), plies: Vec::new(), illegal_end: None };
+        let mut words = self.outer_tokens(0..self.tokens.len()).filter_map(|(index, token)| match &token.kind {
+            TokenKind::Move(text, line) => Some((index, text, *line)),
+            _ => None,
+        });
+        while let Some((index, text, line)) = words.next() {
             main_line.plies.last_mut().into_iter().for_each(|previous| previous.tokens.end = index);
-            let parse = || position.parse_san(text).map_err(|error| GameError(*line, Flaw::Move(error)));
-            let mv = (!NULL_MOVES.contains(&text.as_str())).then(parse).transpose()?;
-            match mv {
-                _ if main_line.plies.len() == MAX_PLIES => return Err(GameError(*line, Flaw::TooLong)),
-                Some(mv) => position.play_unchecked(mv),
-                None if position.in_check() => break,
-                None => position.pass_turn(),
-            }
+            let mv = match parse_ply(&position, text) {
+                _ if main_line.plies.len() == MAX_PLIES => return Err(GameError(line, Flaw::TooLong)),
+                Ok(None) if position.in_check() => break,
+                Ok(mv) => mv,
+                Err(error) => {
+                    // An electronic board records the kings being placed in the centre to show the result.
+                    let is_signal = |text: &str| ["Kd4", "Kd5", "Ke4", "Ke5"].contains(&text.trim_end_matches('+'));
+                    let is_last =
+                        words.next().is_none_or(|it| is_signal(text) && is_signal(it.1) && words.next().is_none());
+                    let error = GameError(line, Flaw::Move(error));
+                    if !is_last || main_line.plies.is_empty() || position.foreign_language(text).is_some() {
+                        return Err(error);
+                    }
+                    main_line.illegal_end = Some(error);
+                    break;
+                }
+            };
+            position = position.after_move_or_pass(mv);
             main_line.plies.push(Ply { mv, tokens: index..self.tokens.len() });
         }
         Ok(main_line)
     }
+}
+
+/// `None` for a null move.
+pub fn parse_ply(position: &Position, text: &str) -> Result<Option<Move>, MoveError> {
+    (!NULL_MOVES.contains(&text)).then(|| position.parse_san(text)).transpose()
 }

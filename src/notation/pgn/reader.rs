@@ -3,7 +3,7 @@
 use std::io::{self, BufRead};
 
 use super::{
-    game::{Flaw, GameError, MAX_GAME_BYTES, MAX_NESTING, MAX_TAGS, PgnGame, Tag, Token},
+    game::{Flaw, GameError, MAX_GAME_BYTES, MAX_NESTING, MAX_PLIES, MAX_TAGS, PgnGame, Tag, Token},
     words::{TokenKind, bare_command_length, classify, opens_game, result_named, starts_first_move, starts_tag},
 };
 use crate::notation::MAX_SKIPPED_BYTES;
@@ -23,9 +23,20 @@ pub enum PgnError {
     Io(#[from] io::Error),
 }
 
+/// Which tokens a reader keeps. Fewer cost less time and memory.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Detail {
+    All,
+    /// Its moves, each with its first two comments.
+    MainLine,
+    /// None: only the tags and the result are of use.
+    Tags,
+}
+
 pub struct PgnReader<R> {
     source: R,
-    /// Starts with the current piece, of which `cursor` bytes have been read.
+    detail: Detail,
+    /// Starts with the current chunk, of which `cursor` bytes have been read.
     buffer: Vec<u8>,
     cursor: usize,
     offset: u64,
@@ -41,7 +52,25 @@ fn is_line_end(byte: u8) -> bool {
 
 impl<R: BufRead> PgnReader<R> {
     pub fn new(source: R) -> Self {
-        Self { source, buffer: Vec::new(), cursor: 0, offset: 0, line: 1, previous_byte: b'\n', oversized: None }
+        Self::with_detail(source, Detail::All)
+    }
+
+    pub fn with_detail(source: R, detail: Detail) -> Self {
+        Self {
+            source,
+            detail,
+            buffer: Vec::new(),
+            cursor: 0,
+            offset: 0,
+            line: 1,
+            previous_byte: b'\n',
+            oversized: None,
+        }
+    }
+
+    /// For a source that starts in the middle of its file.
+    pub fn starting_at(self, line: u64) -> Self {
+        Self { line, ..self }
     }
 
     /// The bytes read so far, which end with the last game returned.
@@ -51,19 +80,19 @@ impl<R: BufRead> PgnReader<R> {
 
     /// Skips the text between games, and fails at a game that is too large.
     pub fn next_game(&mut self) -> Result<Option<PgnGame>, PgnError> {
-        while let Some(piece) = self.next_chunk()? {
-            match piece.flaw {
+        while let Some(chunk) = self.next_chunk()? {
+            match chunk.flaw {
                 Some((line, Flaw::TooLarge)) => return Err(GameError(line, Flaw::TooLarge).into()),
-                _ if piece.is_stray_text() => {}
-                _ => return Ok(Some(piece)),
+                _ if chunk.is_stray_text() => {}
+                _ => return Ok(Some(chunk)),
             }
         }
         Ok(None)
     }
 
-    /// A game, sound or not, or text between games. The texts of all pieces together are the input.
+    /// A game, sound or not, or text between games. The texts of all chunks together are the input.
     pub fn next_chunk(&mut self) -> Result<Option<PgnGame>, PgnError> {
-        let mut piece = PgnGame::default();
+        let mut chunk = PgnGame::default();
         if let Some((line, offset)) = self.oversized {
             if self.offset - offset > MAX_SKIPPED_BYTES {
                 return Err(GameError(line, Flaw::TooLarge).into());
@@ -73,15 +102,16 @@ impl<R: BufRead> PgnReader<R> {
         }
         if self.cursor == 0 {
             self.skip_while(|byte| byte.is_ascii_whitespace())?;
-            piece.line = self.line;
-            self.read_game(&mut piece)?;
-            if self.cursor > MAX_GAME_BYTES || piece.tags.len() > MAX_TAGS {
-                (piece.flaw, self.oversized) = (Some((piece.line, Flaw::TooLarge)), Some((piece.line, self.offset)));
+            chunk.line = self.line;
+            self.read_game(&mut chunk)?;
+            if self.cursor > MAX_GAME_BYTES || chunk.tags.len() > MAX_TAGS {
+                (chunk.flaw, self.oversized) = (Some((chunk.line, Flaw::TooLarge)), Some((chunk.line, self.offset)));
             }
         }
-        piece.text = self.buffer.drain(..std::mem::take(&mut self.cursor)).collect();
-        self.offset += piece.text.len() as u64;
-        Ok(Some(piece).filter(|piece| !piece.text.is_empty()))
+        let rest = self.buffer.split_off(std::mem::take(&mut self.cursor));
+        chunk.text = std::mem::replace(&mut self.buffer, rest);
+        self.offset += chunk.text.len() as u64;
+        Ok(Some(chunk).filter(|chunk| !chunk.text.is_empty()))
     }
 
     fn read_game(&mut self, game: &mut PgnGame) -> io::Result<()> {
@@ -146,6 +176,7 @@ impl<R: BufRead> PgnReader<R> {
                             break;
                         }
                         Some(_) => TokenKind::Glyph,
+                        None if self.detail == Detail::Tags && !game.tags.is_empty() => TokenKind::MoveNumber,
                         None => classify(word, line),
                     }
                 }
@@ -154,12 +185,24 @@ impl<R: BufRead> PgnReader<R> {
             has_movetext |= !matches!(kind, TokenKind::LineComment | TokenKind::Glyph);
             has_move |= nesting == 0 && matches!(kind, TokenKind::Move(..));
             // A broken game is only passed on, so its tokens would be a waste of memory.
-            if game.flaw.is_none() {
+            if game.flaw.is_none() && self.keeps(&kind, nesting, &game.tokens) {
                 game.tokens.push(Token { kind, span: start..self.cursor });
             }
         }
         game.flaw = game.flaw.take().or((nesting > 0).then_some((variation_line, Flaw::OpenVariation)));
         Ok(())
+    }
+
+    fn keeps(&self, kind: &TokenKind, nesting: u32, earlier: &[Token]) -> bool {
+        let is_wanted = || match kind {
+            TokenKind::Comment => earlier.iter().rev().take(2).filter(|token| token.kind == *kind).count() < 2,
+            _ => matches!(kind, TokenKind::Move(..)),
+        };
+        match self.detail {
+            Detail::All => true,
+            Detail::MainLine => nesting == 0 && earlier.len() < 4 * MAX_PLIES && is_wanted(),
+            Detail::Tags => false,
+        }
     }
 
     /// A game without moves ends where the tags of the next begin.
@@ -221,7 +264,7 @@ impl<R: BufRead> PgnReader<R> {
         Ok(self.ahead(text.len())?.starts_with(text))
     }
 
-    /// `None` at the end of the input, and once the piece has grown too large.
+    /// `None` at the end of the input, and once the chunk has grown too large.
     fn peek(&mut self) -> io::Result<Option<u8>> {
         Ok(if self.cursor > MAX_GAME_BYTES { None } else { self.ahead(1)?.first().copied() })
     }
@@ -242,9 +285,14 @@ impl<R: BufRead> PgnReader<R> {
 
     fn skip_word(&mut self) -> io::Result<()> {
         while self.peek()?.is_some_and(|byte| !byte.is_ascii_whitespace() && !b"{()[;".contains(&byte))
-            && !self.is_ahead(NO_BREAK_SPACE)?
+            && !(self.buffer[self.cursor] == NO_BREAK_SPACE[0] && self.is_ahead(NO_BREAK_SPACE)?)
         {
             self.advance();
+        }
+        // Old programs write a promotion as `e8(Q)`.
+        if b"18".contains(&self.previous_byte) && matches!(self.ahead(3)?, [b'(', b'Q' | b'R' | b'B' | b'N', b')', ..])
+        {
+            (0..3).for_each(|_| self.advance());
         }
         Ok(())
     }

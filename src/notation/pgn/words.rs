@@ -16,7 +16,15 @@ pub enum TokenKind {
     VariationEnd,
 }
 
+/// What annotators put among the moves, in lower case and without full stops.
+const MARKS: &str = "ep n tn d rr zz zugzwang ch check dbl dis mate mates checkmate stalemate resigns resign resigned \
+    white black draw drawn";
+
 pub fn result_named(word: &[u8]) -> Option<&'static str> {
+    // Nearly all words end here.
+    if word.ends_with(b".") || word.iter().any(u8::is_ascii_alphabetic) {
+        return None;
+    }
     match &*String::from_utf8_lossy(word)
         .replace(['–', '—', ':'], "-")
         .replace(['½', '\u{fffd}'], "1/2")
@@ -40,13 +48,18 @@ pub fn classify(word: &[u8], line: u64) -> TokenKind {
     let text = if is_numbered { after_digits.trim_start_matches(['.', '…']) } else { word };
     let text = text.trim_end_matches(['!', '?']);
     let has_letters = text.contains(|letter: char| letter.is_ascii_alphanumeric());
-    if ["--", "@@@@"].contains(&text) || has_letters && !["e.p.", "ep", "N"].contains(&text) {
+    if ["--", "@@@@"].contains(&text) || has_letters && !is_mark(text) {
         TokenKind::Move(text.to_owned(), line)
     } else if is_numbered {
         TokenKind::MoveNumber
     } else {
         TokenKind::Glyph
     }
+}
+
+fn is_mark(text: &str) -> bool {
+    let letters = || text.replace(|letter: char| !letter.is_ascii_alphabetic(), "").to_ascii_lowercase();
+    !text.contains(|letter: char| letter.is_ascii_digit()) && MARKS.split(' ').any(|mark| mark == letters())
 }
 
 /// Of ChessBase's diagram mark `[#]`, or of a command such as `[%clk 0:05:00]` that has lost its braces.

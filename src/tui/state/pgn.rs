@@ -14,7 +14,7 @@ const DERIVED_TAGS: [&str; 5] = ["Result", "FEN", "SetUp", "Variant", "PlyCount"
 impl Record {
     /// The main line with its comments, up to any null move.
     pub fn from_pgn(game: &PgnGame) -> Result<Self, GameError> {
-        let main_line = game.main_line()?;
+        let main_line = game.playable_line()?;
         let mut record = Self::new(main_line.start.clone());
         record.steps[0].read_comment(&game.opening_comments());
         for (mv, ply) in main_line.real_moves() {
