@@ -27,6 +27,7 @@ pub mod engine;
 mod eval;
 mod evolve;
 mod notation;
+mod opening_names;
 mod player;
 mod plot;
 mod ratings;

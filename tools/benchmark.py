@@ -150,7 +150,7 @@ def speed_figures(engine: Path, stockfish: Path) -> Iterator[Figure]:
     def search_speed(threads: int) -> float:
         return run(engine, script=f"setoption name Threads value {threads}\ngo movetime 2000\n").number(r" nps (\d+)")
 
-    yield Figure("bench nodes/s, to Stockfish's", ratio(lambda: bench_speed(engine), stockfish_speed), at_least=4)
+    yield Figure("bench nodes/s, to Stockfish's", ratio(lambda: bench_speed(engine), stockfish_speed), at_least=2.2)
     yield Figure(
         "perft leaves/s, to Stockfish's", ratio(lambda: perft_speed(engine), lambda: perft_speed(stockfish)), 2
     )

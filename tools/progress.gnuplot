@@ -1,6 +1,6 @@
 # Draws docs/images/progress.svg: `gnuplot tools/progress.gnuplot`. docs/performance.md has the method.
 
-# Core hours of self-play, Elo against the embedded net, its error, millions of positions, and the commit of the net.
+# Core hours of self-play, Elo against the net of 101M, its error, millions of positions, and the commit of the net.
 $nets << END
  1.0  -240  36    4  4b174d3
  2.5  -178  32   10  3e631e1
@@ -8,13 +8,13 @@ $nets << END
  6.9   -88  29   34  543fbff
  9.4   -22  28   52  c5a593e
 12.9   -13  27   82  c0e82e9
-16.1     0   0  101  embedded
+16.1     0   0  101  17e8fbe
 END
 
 set terminal svg size 760,440 font "sans-serif,15" background "white"
 set output "docs/images/progress.svg"
 set xlabel "Core hours of self-play (estimated)"
-set ylabel "Elo against the embedded net"
+set ylabel "Elo against the net of 101M"
 set xrange [0:17]
 set yrange [-300:60]
 set grid

@@ -1,7 +1,13 @@
 //! Any bytes as games, puzzles and tests.
 
-use super::{Annotated, PvLine, games::without_notes, puzzle_file::PuzzleParser, rows::Splitter, suite_file};
-use crate::{engine::Score, notation::pgn::PgnReader};
+use super::{
+    Annotated, games::without_notes, look::Look, notes, puzzle_file::PuzzleParser, rows::Splitter, suite_file,
+};
+use crate::{
+    engine::Score,
+    notation::pgn::{PgnReader, Tree},
+    player::PvLine,
+};
 
 /// The chunks must add up to the input, and notes must neither change a game nor leave a trace when they are removed.
 pub fn pgn(bytes: &[u8]) {
@@ -10,17 +16,19 @@ pub fn pgn(bytes: &[u8]) {
         joined.extend(&chunk.text);
         let Some(Ok((game, line))) = (!chunk.is_stray_text()).then(|| without_notes(chunk)) else { continue };
         let (mut position, moves) = (line.start.clone(), line.plies.iter().map(|ply| ply.mv).collect::<Vec<_>>());
-        let mut opinions = Vec::new();
+        let mut looks = Vec::new();
         for mv in moves.iter().copied().chain([None]) {
             let score = Score(i32::from(position.key().0 as u8));
-            opinions.push(PvLine { score, depth: 1, moves: position.legal_moves().into_iter().take(1).collect() });
+            let best = PvLine { score, depth: 1, moves: position.legal_moves().into_iter().take(1).collect() };
+            looks.push(Look { best, runner_up: None });
             position = mv.map_or_else(|| position.clone(), |mv| position.after(mv));
             if mv.is_none() && !position.in_check() {
                 position.pass_turn();
             }
         }
         let (bare, has_marks) = (game.text.clone(), String::from_utf8_lossy(&game.text).contains("aquita"));
-        let text = Annotated::new(game, line, &opinions).text("fuzz");
+        Tree::new(&game, &line);
+        let text = notes::add(&Annotated::new(game, line, looks), "fuzz");
         let (again, line) = without_notes(PgnReader::new(&text[..]).next_chunk().unwrap().unwrap()).unwrap();
         assert!(line.plies.iter().map(|ply| ply.mv).eq(moves), "{}", text.escape_ascii());
         assert!(has_marks || again.text == bare, "{}", text.escape_ascii());

@@ -2,26 +2,22 @@
 
 use std::{io::BufRead, iter};
 
-use super::{
-    Analyst, Batch, Event,
-    judgement::{Summary, Verdict},
-    notes,
-};
+use super::{Analyst, Annotated, Batch, Event, look::Look, notes};
 use crate::{
-    chess::{Color, Game},
-    engine::Score,
+    chess::Game,
     notation::pgn::{GameError, MainLine, PgnGame, PgnReader},
-    player::{PvLine, RunError},
+    player::RunError,
     remote::Fault,
     sys::files::{FileError, InFile},
 };
 
-/// A game and what the engine made of it.
-pub struct Annotated {
-    /// Without notes of ours.
-    pub game: PgnGame,
-    pub(super) line: MainLine,
-    pub(super) verdicts: Vec<Verdict>,
+/// What a chunk of the output is.
+#[derive(Clone, Copy)]
+pub enum Part<'a> {
+    TextBetweenGames,
+    Analysed(&'a Annotated),
+    /// A game that is passed on as it is, and why.
+    Broken(&'a str),
 }
 
 /// A chunk of the file, as it was read.
@@ -35,35 +31,6 @@ struct Chunk {
 enum Step<T> {
     Position(T),
     End(Box<Chunk>),
-}
-
-impl Annotated {
-    /// `opinions` has one more than the line has plies.
-    pub(super) fn new(game: PgnGame, line: MainLine, opinions: &[PvLine]) -> Self {
-        let mut history = Game::new(line.start.clone());
-        let verdicts = line.plies.iter().zip(opinions.windows(2)).map(|(ply, pair)| {
-            let before = history.position().clone();
-            history.play_or_pass(ply.mv);
-            let is_drawn = history.outcome().is_some()
-                && ply.tokens.end == game.tokens.len()
-                && !history.position().is_checkmate();
-            Verdict::new(before, ply.mv, pair[0].clone(), if is_drawn { Score::DRAW } else { pair[1].score })
-        });
-        Self { verdicts: verdicts.collect(), game, line }
-    }
-
-    /// Accuracy, average loss and slips; `None` for a player without a move.
-    pub fn summary(&self, side: Color) -> Option<String> {
-        Summary::of(side, &self.verdicts).map(|summary| summary.to_string())
-    }
-
-    pub(super) fn text(&self, engine: &str) -> Vec<u8> {
-        if self.verdicts.is_empty() {
-            self.game.text.clone()
-        } else {
-            notes::add(&self.game, &self.line.plies, &self.verdicts, engine)
-        }
-    }
 }
 
 /// The game as it was before any earlier analysis.
@@ -83,21 +50,21 @@ fn steps(chunk: PgnGame, end: u64) -> impl Iterator<Item = (Step<Game>, u64)> + 
     let line = game.iter().flatten().map(|(_, line)| line).find(|line| !line.plies.is_empty());
     let moves: Vec<_> = line.iter().flat_map(|line| &line.plies).map(|ply| ply.mv).collect();
     let (count, mut moves) = (moves.len() as u64 + 1, moves.into_iter());
-    let positions = iter::successors(line.map(|line| Game::new(line.start.clone())), move |history| {
-        let mut next = history.clone();
+    let positions = iter::successors(line.map(|line| Game::new(line.start.clone())), move |game| {
+        let mut next = game.clone();
         next.play_or_pass(moves.next()?);
         Some(next)
     });
     let positions =
-        positions.zip(0..).map(move |(history, ply)| (Step::Position(history), end - length + length * ply / count));
+        positions.zip(0..).map(move |(game, ply)| (Step::Position(game), end - length + length * ply / count));
     positions.chain([(Step::End(Box::new(Chunk { original, game })), end)])
 }
 
-/// Gives `receive` all of the output in chunks, and with each the game if it was analysed.
+/// Gives `receive` all of the output in chunks.
 pub fn annotate(
     batch: &mut Batch<'_>,
     source: impl BufRead + Send,
-    mut receive: impl FnMut(&[u8], Option<&Annotated>) -> Result<(), FileError>,
+    mut receive: impl FnMut(&[u8], Part<'_>) -> Result<(), FileError>,
 ) -> Result<(), RunError> {
     let (mut reader, path, engine) = (PgnReader::new(source), batch.path, batch.describe_engine());
     let chunks = iter::from_fn(|| reader.next_chunk().in_file(path).transpose().map(|chunk| (chunk, reader.offset())));
@@ -106,31 +73,31 @@ pub fn annotate(
         steps.into_iter().flatten().map(Ok).chain(error.map(Err))
     });
     let work = |analyst: &mut Analyst<'_>, step| match step {
-        Step::Position(history) => analyst.reset().map(|()| Step::Position(analyst.best_line(&history))),
+        Step::Position(game) => analyst.reset().map(|()| Step::Position(analyst.look(&game))),
         Step::End(chunk) => Ok(Step::End(chunk)),
     };
-    let mut opinions: Vec<Result<PvLine, Fault>> = Vec::new();
+    let mut looks: Vec<Result<Look, Fault>> = Vec::new();
     let watch = batch.watch;
     batch.run(jobs, work, |step| {
         let Chunk { original, game } = match step {
             Step::End(chunk) => *chunk,
-            Step::Position(opinion) => {
-                opinions.push(opinion);
+            Step::Position(look) => {
+                looks.push(look);
                 return Ok(None);
             }
         };
-        let problem = match (game, opinions.drain(..).collect::<Result<Vec<_>, _>>()) {
-            (Some(Ok((game, line))), Ok(opinions)) => {
+        let problem = match (game, looks.drain(..).collect::<Result<Vec<_>, _>>()) {
+            (Some(Ok((game, line))), Ok(looks)) => {
                 if let Some(error) = &line.illegal_end {
                     watch(Event::Warning(&format!("{error}, so the game is analysed up to there")));
                 }
-                let annotated = Annotated::new(game, line, &opinions);
-                return receive(&annotated.text(&engine), Some(&annotated)).map(|()| None);
+                let annotated = Annotated::new(game, line, looks);
+                return receive(&notes::add(&annotated, &engine), Part::Analysed(&annotated)).map(|()| None);
             }
             (Some(Ok((game, _))), Err(fault)) => Some(format!("line {}: the engine {fault}", game.line)),
             (Some(Err(error)), _) => Some(error.to_string()),
             (None, _) => None,
         };
-        receive(&original, None).map(|()| problem)
+        receive(&original, problem.as_deref().map_or(Part::TextBetweenGames, Part::Broken)).map(|()| problem)
     })
 }

@@ -4,18 +4,17 @@
 
 use std::ops::Range;
 
-use super::judgement::{Slip, Summary, Verdict};
+use super::{Annotated, verdict::Verdict, words::own_words_at_end};
 use crate::{
     chess::Color,
     notation::pgn::{Detail, GAMES, NO_BREAK_SPACE, PgnGame, PgnReader, Ply, Token, TokenKind, tag_pair},
     sys::{files, output::Kind},
 };
 
-const TAGS: [&str; 3] = ["VaquitaAnalysis", "VaquitaWhite", "VaquitaBlack"];
+const TAGS: [&str; 4] = ["VaquitaAnalysis", "VaquitaWhite", "VaquitaBlack", "VaquitaOpening"];
 /// Its operand is `note`, `line`, or the glyph that came with the note.
 const MARK: &str = "[%vaquita";
 const LINE_WIDTH: usize = 80;
-pub const BETTER_LINE_PLIES: usize = 8;
 
 /// Games that have moves but no notes of ours are the user's own.
 pub const ANALYSED_GAMES: Kind = Kind::new("analysed games", |start| {
@@ -26,10 +25,14 @@ pub const ANALYSED_GAMES: Kind = Kind::new("analysed games", |start| {
 });
 
 /// The text of a game with notes added. It must have none yet.
-pub fn add(game: &PgnGame, plies: &[Ply], verdicts: &[Verdict], engine: &str) -> Vec<u8> {
+pub fn add(annotated: &Annotated, engine: &str) -> Vec<u8> {
+    let Annotated { game, line, verdicts, .. } = annotated;
+    if verdicts.is_empty() {
+        return game.text.clone();
+    }
     let line_end = line_end_of(&game.text);
-    let summaries = Color::BOTH.map(|side| Summary::of(side, verdicts).map(|summary| summary.to_string()));
-    let values = [Some(engine.to_owned())].into_iter().chain(summaries);
+    let summaries = Color::BOTH.map(|side| annotated.summary(side));
+    let values = [Some(engine.to_owned())].into_iter().chain(summaries).chain([annotated.describe_opening()]);
     let tags: Vec<String> =
         TAGS.into_iter().zip(values).filter_map(|(name, value)| Some(tag_pair(name, value?))).collect();
     let (mut copied, tags) = match game.tags.last() {
@@ -43,7 +46,7 @@ pub fn add(game: &PgnGame, plies: &[Ply], verdicts: &[Verdict], engine: &str) ->
     };
     let mut text = [&game.text[..copied], tags.as_bytes()].concat();
 
-    for (place, note) in plies.iter().zip(verdicts).flat_map(|(ply, verdict)| notes_on(game, ply, verdict)) {
+    for (place, note) in line.plies.iter().zip(verdicts).flat_map(|(ply, verdict)| notes_on(game, ply, verdict)) {
         text.extend(&game.text[std::mem::replace(&mut copied, place)..place]);
         let column = text.iter().rev().take(LINE_WIDTH).take_while(|&&byte| !b"\r\n".contains(&byte)).count();
         text.extend(if column + note.len() < LINE_WIDTH || note.starts_with('$') { " " } else { line_end }.bytes());
@@ -60,22 +63,24 @@ fn line_end_of(text: &[u8]) -> &'static str {
     }
 }
 
-/// Each with its place in the text. The evaluation comes before the user's comments, and the line after their variations.
+/// Each with its place in the text. The evaluation comes before the user's comments, and the lines after their variations.
 fn notes_on(game: &PgnGame, ply: &Ply, verdict: &Verdict) -> Vec<(usize, String)> {
     let tokens = &game.tokens[ply.tokens.clone()];
     let glyphs = tokens[1..].iter().take_while(|token| token.kind == TokenKind::Glyph).count();
-    let (after_move, score) = (tokens[glyphs].span.end, verdict.white_score().to_eval());
-    let Some((slip, &best)) = verdict.slip.zip(verdict.best.moves.first()) else {
-        return vec![(after_move, format!("{{[%eval {score}] {MARK} note]}}"))];
-    };
-
+    let after_move = tokens[glyphs].span.end;
     let is_judged = game.outer_tokens(ply.tokens.clone()).any(|(_, token)| judges_move(game, token));
-    let (operand, best) = (if is_judged { "note" } else { slip.glyph() }, verdict.before.to_san(best));
-    let line = verdict.before.to_numbered_san(&verdict.best.moves[..verdict.best.moves.len().min(BETTER_LINE_PLIES)]);
+    let glyph = verdict.glyph().filter(|_| !is_judged);
+    let has_eval = files::contains(&game.comments_in(ply.tokens.clone()), "[%eval");
+    let eval = (!has_eval).then(|| format!("[%eval {}]", verdict.white_score().to_eval()));
+    let words = Vec::from_iter(eval.into_iter().chain(verdict.sentences())).join(" ");
+
+    let mut notes = Vec::from_iter(glyph.map(|glyph| (after_move, glyph.to_owned())));
+    notes.extend((!words.is_empty()).then(|| (after_move, format!("{{{words} {MARK} {}]}}", glyph.unwrap_or("note")))));
     let last = tokens.iter().rfind(|token| !matches!(token.kind, TokenKind::MoveNumber | TokenKind::LineComment));
-    let mut notes = Vec::from_iter((!is_judged).then(|| (after_move, slip.glyph().to_owned())));
-    notes.push((after_move, format!("{{[%eval {score}] {}. {best} was best. {MARK} {operand}]}}", slip.name())));
-    notes.push((last.map_or(after_move, |last| last.span.end), format!("({line} {{{MARK} line]}})")));
+    // A refutation without a reply would only repeat the move.
+    let lines = verdict.lines().into_iter().flatten().filter(|line| line != verdict.played.as_slice());
+    let variations = lines.map(|line| format!("({} {{{MARK} line]}})", verdict.before.to_numbered_san(&line)));
+    notes.extend(variations.map(|variation| (last.map_or(after_move, |last| last.span.end), variation)));
     notes
 }
 
@@ -143,12 +148,8 @@ fn own_part<'a>(game: &'a PgnGame, token: &Token) -> Option<(Range<usize>, &'a [
     let words: Vec<(usize, &[u8])> = words.filter(|(_, word)| !word.is_empty()).collect();
     let mark = words.iter().position(|(_, word)| *word == MARK.as_bytes())?;
     let (operand_start, operand) = *words.get(mark + 1)?;
-    let is_slip = |word: &[u8]| Slip::ALL.iter().any(|slip| word.strip_suffix(b".") == Some(slip.name().as_bytes()));
-    let start = match words[..mark] {
-        [.., (start, b"[%eval"), _, (_, slip), _, (_, b"was"), (_, b"best.")] if is_slip(slip) => start,
-        [.., (start, b"[%eval"), _] => start,
-        _ => words[mark].0,
-    };
+    let first = mark - own_words_at_end(&Vec::from_iter(words[..mark].iter().map(|&(_, word)| word)));
+    let start = if let [.., (start, b"[%eval"), _] = words[..first] { start } else { words[first].0 };
     Some((start..operand_start + operand.len(), operand.strip_suffix(b"]")?))
 }
 

@@ -1,10 +1,10 @@
 //! Lichess's puzzle CSV, with or without its header, and with columns added, dropped or moved.
 
-use std::{io::BufRead, ops::RangeInclusive, path::Path};
+use std::{collections::HashSet, io::BufRead, ops::RangeInclusive, path::Path};
 
 use super::rows::{self, Splitter};
 use crate::{
-    chess::{Move, Position},
+    chess::{Key, Move, Position},
     notation::{
         epd::{is_comment, looks_like_fen},
         excerpt,
@@ -30,6 +30,13 @@ pub struct Puzzle {
     pub themes: Vec<String>,
 }
 
+impl Puzzle {
+    /// Of the position to solve.
+    pub fn key(&self) -> Key {
+        self.start.after(self.moves[0]).key()
+    }
+}
+
 #[derive(Clone)]
 pub struct Filter {
     /// With a range, puzzles without a rating are left out.
@@ -37,6 +44,8 @@ pub struct Filter {
     /// A puzzle needs one of them, in any letter case, unless there is none.
     pub themes: Vec<String>,
     pub max_puzzles: u64,
+    /// The keys of those to leave out.
+    pub solved: HashSet<Key>,
 }
 
 impl Filter {
@@ -44,6 +53,7 @@ impl Filter {
         let has = |wanted: &String| puzzle.themes.iter().any(|theme| theme.eq_ignore_ascii_case(wanted));
         self.ratings.as_ref().is_none_or(|range| puzzle.rating.is_some_and(|rating| range.contains(&rating)))
             && (self.themes.is_empty() || self.themes.iter().any(has))
+            && (self.solved.is_empty() || !self.solved.contains(&puzzle.key()))
     }
 }
 

@@ -3,13 +3,18 @@ use proptest::prelude::*;
 use super::{
     Annotated,
     games::without_notes,
-    judgement::{Slip, Summary, Verdict},
+    judgement::Slip,
+    look::Look,
+    motifs::{self, Motif},
+    notes,
     puzzle_file::{PuzzleParser, Row},
     rows::Splitter,
     suite_file,
+    summary::Summary,
+    verdict::{Remark, Verdict, judge},
 };
 use crate::{
-    chess::{Color, Move, Position},
+    chess::{Color, Game, Move, PieceKind, Position, Square},
     engine::Score,
     notation::pgn::{PgnGame, PgnReader},
     player::PvLine,
@@ -32,13 +37,16 @@ fn annotated(text: &[u8]) -> Vec<u8> {
             *position = position.after_move_or_pass(ply.mv);
             Some(position.clone())
         });
-        let opinions = [line.start.clone()].into_iter().chain(positions).map(|position| PvLine {
-            score: Score(i32::from(position.key().0 as u8) - 30),
-            depth: 1,
-            moves: position.legal_moves().into_iter().take(1).collect(),
+        let looks = [line.start.clone()].into_iter().chain(positions).map(|position| Look {
+            runner_up: None,
+            best: PvLine {
+                score: Score(i32::from(position.key().0 as u8) - 30),
+                depth: 1,
+                moves: position.legal_moves().into_iter().take(1).collect(),
+            },
         });
-        let opinions: Vec<_> = opinions.collect();
-        Annotated::new(game, line, &opinions).text("an \"engine\"")
+        let looks: Vec<_> = looks.collect();
+        notes::add(&Annotated::new(game, line, looks), "an \"engine\"")
     };
     chunks(text).into_iter().flat_map(annotate).collect()
 }
@@ -112,7 +120,13 @@ fn a_move_that_the_user_has_judged_gets_no_second_glyph() {
 
 fn verdict(before: Score, after: Score) -> Verdict {
     let (position, moves) = (Position::default(), Position::default().legal_moves());
-    Verdict::new(position, Some(moves[0]), PvLine { score: before, depth: 1, moves: vec![moves[1]] }, -after)
+    let best = PvLine { score: before, depth: 1, moves: vec![moves[1]] };
+    Verdict::new(
+        position,
+        Some(moves[0]),
+        Look { best, runner_up: None },
+        PvLine { score: -after, depth: 1, moves: Vec::new() },
+    )
 }
 
 #[test]
@@ -132,6 +146,65 @@ fn slips_go_by_lost_winning_chances_and_by_mates() {
         (Score(-100), mated, Some(Slip::Blunder)),
     ] {
         assert_eq!(verdict(before, after).slip, slip, "{before:?} {after:?}");
+    }
+}
+
+/// `moves` are in SAN, from `position`.
+fn line(position: &Position, score: Score, moves: &str) -> PvLine {
+    let game = Game::parse(&format!("{position} moves {moves}"), str::parse).unwrap();
+    PvLine { score, depth: 9, moves: game.moves().to_vec() }
+}
+
+#[test]
+fn what_a_later_position_shows_is_carried_back_even_through_the_engines_own_moves() {
+    let moves = line(&Position::default(), Score(0), "e4 e5 Qh5 Nc6").moves;
+    let at = |ply: usize| moves[..ply].iter().fold(Position::default(), |position, &mv| position.after(mv));
+    let look = |ply, score, best, second: Option<(i32, &str)>| Look {
+        best: line(&at(ply), Score(score), best),
+        runner_up: second.map(|(score, mv)| line(&at(ply), Score(score), mv)),
+    };
+    // Only the last position shows that White wins. Black had one good way out, at the engine's own first choice.
+    let looks = vec![
+        look(0, 20, "e4", Some((10, "d4"))),
+        look(1, -20, "e5", Some((-30, "c5"))),
+        look(2, 20, "Nf3", Some((10, "Nc3"))),
+        look(3, 50, "Nc6", Some((-900, "a6"))),
+        look(4, 800, "Bc4", None),
+    ];
+    let verdicts = judge((0..4).map(|ply| (at(ply), Some(moves[ply]))).collect(), looks);
+    assert_eq!(Vec::from_iter(verdicts.iter().map(|it| it.slip)), [None, Some(Slip::Blunder), None, None]);
+    assert_eq!(verdicts[1].sentences(), ["Blunder.", "c5 was best."]);
+    assert_eq!(verdicts[1].before.to_numbered_san(&verdicts[1].lines().unwrap()[1]), "1... e5 2. Qh5 Nc6 3. Bc4");
+    assert_eq!(verdicts[2].remark, Some(Remark::OnlyMove));
+}
+
+#[test]
+fn a_motif_is_named_only_if_its_line_wins_the_material() {
+    let hanging = Motif::Hanging(PieceKind::Knight, Square::A5);
+    for (fen, moves, owed, motif) in [
+        ("4k3/7p/8/n7/8/8/8/R3K3 w", "Rxa5 h6", 0, Some(hanging)),
+        ("4k3/7p/8/n7/8/8/8/R3K3 w", "Rxa5 h6", 3, None),
+        ("r3k3/7p/8/3N4/8/8/7P/4K3 w", "Nc7+ Kd7 Nxa8 h6", 0, Some(Motif::Fork)),
+        ("r3k3/7p/8/3N4/8/8/7P/4K3 w", "Nc7+ Kd7 h3 h6", 0, None),
+        ("4k3/8/3p4/4n3/8/8/5P2/4RK2 w", "f4 Kd7 fxe5 dxe5", 0, Some(Motif::Pin)),
+    ] {
+        let position = fen.parse().unwrap();
+        assert_eq!(motifs::find(&position, &line(&position, Score(300), moves), owed), motif, "{moves}");
+    }
+}
+
+#[test]
+fn every_sentence_of_ours_is_known_again() {
+    let motifs = [Motif::Mate(12), Motif::Hanging(PieceKind::Rook, Square::A1), Motif::Fork, Motif::Pin];
+    let slips = motifs.into_iter().flat_map(|motif| [Remark::Allows(motif), Remark::Misses(motif)]);
+    let slips = slips.map(|remark| format!("Mistake. d4 was best. {}", remark.sentence()));
+    for words in slips.chain([Remark::OnlyMove, Remark::Sacrifice].map(Remark::sentence)) {
+        for eval in ["", "[%eval 0.10] "] {
+            assert_eq!(
+                bare(format!("1. e4 {{It is mine. {eval}{words} [%vaquita note]}} *").as_bytes()),
+                b"1. e4 {It is mine. } *"
+            );
+        }
     }
 }
 

@@ -9,7 +9,7 @@ use super::{PieceKind, Square};
 /// ```
 /// use vaquita::{PieceKind, Position, Square};
 ///
-/// let position: Position = "7k/P7/8/8/8/8/8/4K2R w K -".parse()?;
+/// let position: Position = "8/P5k1/8/8/8/8/8/4K2R w K -".parse()?;
 /// let mv = position.parse_uci_move("a7a8q")?;
 /// assert_eq!((mv.from(), mv.to(), mv.promotion()), (Square::A7, Square::A8, Some(PieceKind::Queen)));
 /// let castling = position.parse_uci_move("e1g1")?;

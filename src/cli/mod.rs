@@ -14,6 +14,7 @@ mod pairs;
 mod play;
 mod play_match;
 mod ratings;
+mod review;
 mod shell;
 mod solve;
 mod stop;

@@ -71,6 +71,9 @@ pub struct Play {
     puzzles: Option<PathBuf>,
     #[command(flatten)]
     filter: PuzzleChoice,
+    /// Offer the puzzles that you have solved before too
+    #[arg(long)]
+    again: bool,
     /// The PGN file that `save` adds games to
     #[arg(long, value_name = "FILE", default_value = "games.pgn", visible_alias = "save")]
     out: PathBuf,
@@ -196,7 +199,12 @@ impl Play {
         let mut strong = Engine::with(network.clone(), self.hash)?;
         strong.set_threads(self.threads)?;
         strong.set_probing(self.tables.get()?);
-        let files = tui::Files { save_file: self.out, open_file: self.game.pgn.clone(), filter: self.filter.get()? };
+        let files = tui::Files {
+            save_file: self.out,
+            open_file: self.game.pgn.clone(),
+            filter: self.filter.get()?,
+            repeats_solved: self.again,
+        };
         let mut driver = Driver::new(app, strong, Engine::with(network, WEAK_HASH_MB)?, files, Store::of_user())?;
         match &self.puzzles {
             Some(path) => driver.begin_puzzles(path)?,

@@ -72,7 +72,7 @@ impl PuzzleChoice {
             .map(|_| self.min_rating.unwrap_or(0)..=self.max_rating.unwrap_or(u32::MAX));
         ensure!(ratings.as_ref().is_none_or(|range| !range.is_empty()), "--min-rating is above --max-rating");
         let themes = self.theme.iter().flat_map(|list| list.split_whitespace()).map(str::to_owned).collect();
-        Ok(Filter { ratings, themes, max_puzzles: self.max.unwrap_or(u64::MAX) })
+        Ok(Filter { ratings, themes, max_puzzles: self.max.unwrap_or(u64::MAX), solved: Default::default() })
     }
 }
 

@@ -194,7 +194,7 @@ impl Engine {
         let mut sent = Vec::new();
         let mut limits = limits.clone();
         let policy = &self.settings.auxiliary_nets.policy;
-        self.handicap.inspect(|handicap| handicap.restrict(&mut limits, game.position(), policy));
+        self.handicap.inspect(|it| it.in_position(game.position()).restrict(&mut limits, game.position(), policy));
         let (mut job, workers, helpers) = self.prepare(game, &limits, control);
         job.root_ranking = job.probing.rank_root(game, &limits.root_moves(game.position()));
         if let Some(ranking) = &job.root_ranking {
@@ -250,7 +250,7 @@ impl Engine {
             tier,
             move_overhead,
             purpose,
-            noise: self.handicap.map_or(Noise::NONE, Handicap::noise),
+            noise: self.handicap.map_or(Noise::NONE, |it| it.in_position(game.position()).noise()),
             probing,
             root_ranking: None,
             tb_hits: Default::default(),

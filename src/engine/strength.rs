@@ -3,8 +3,9 @@
 //! The choice is among the moves that the policy finds plausible, so that the mistakes look natural.
 
 use crate::{
-    chess::{Move, Position},
+    chess::{Color, Move, Position},
     eval::policy::Policy,
+    opening_names,
     search::{Limits, Noise},
 };
 
@@ -21,6 +22,11 @@ const NOISE_DECAY: f64 = 0.84;
 /// A move is plausible from about this share of the likeliest move's chance.
 const PLAUSIBLE_AT_LEVEL_ZERO: f64 = 0.04;
 const PLAUSIBLE_DECAY: f64 = 0.85;
+/// Above this level, the named openings would be a handicap of their own.
+const LAST_LEVEL_WITH_OPENINGS: f64 = 12.0;
+/// From about 1600, people have learnt how to win a pawn ending and how to mate, and play those far above their level.
+const FIRST_LEVEL_WITH_TECHNIQUE: f64 = 6.5;
+const LEVEL_OF_TECHNIQUE: f64 = 14.0;
 
 /// A level of play below full strength. It may lie between two whole levels.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -45,13 +51,28 @@ impl Handicap {
         Self { level: above as f64 - shortfall }
     }
 
+    pub(super) fn in_position(self, position: &Position) -> Self {
+        let is_technique = Color::BOTH.iter().all(|&side| position.non_pawn_material(side).is_empty())
+            || !position.side(!position.side_to_move()).has_several();
+        let has_learnt_it = is_technique && self.level >= FIRST_LEVEL_WITH_TECHNIQUE;
+        Self { level: if has_learnt_it { self.level.max(LEVEL_OF_TECHNIQUE) } else { self.level } }
+    }
+
     /// Each line of several gets the nodes of one, and may start with any move.
     pub(super) fn restrict(self, limits: &mut Limits, position: &Position, policy: &Policy) {
         let nodes = (NODES_AT_LEVEL_ZERO * NODE_GROWTH.powf(self.level) * limits.lines.max(1) as f64) as u64;
         limits.soft_nodes = Some(limits.soft_nodes.map_or(nodes, |wanted| wanted.min(nodes)));
         if limits.lines <= 1 && limits.search_moves.is_empty() && limits.mate.is_none() {
-            limits.search_moves = self.plausible_moves(position, policy);
+            let by_heart = self.opening_move(position).map(|mv| vec![mv]);
+            limits.search_moves = by_heart.unwrap_or_else(|| self.plausible_moves(position, policy));
         }
+    }
+
+    /// A better player knows longer lines.
+    fn opening_move(self, position: &Position) -> Option<Move> {
+        let is_known =
+            self.level <= LAST_LEVEL_WITH_OPENINGS && f64::from(position.fullmove_number()) <= 3.0 + self.level / 2.0;
+        is_known.then(|| opening_names::usual_move(position, &mut fastrand::Rng::new())).flatten()
     }
 
     /// The highest level leaves no move out, and no level leaves out a mate.

@@ -175,3 +175,17 @@ fn a_main_line_costs_no_memory_for_what_stands_beside_it() {
     let game = PgnReader::with_detail(text.as_bytes(), pgn::Detail::MainLine).next_game().unwrap().unwrap();
     assert_eq!((game.tokens.len(), moves_of(&game).as_str()), (4, "e2e4 e7e5"));
 }
+
+#[test]
+fn a_tree_has_the_side_lines_with_their_marks_and_comments() {
+    let game = &games(
+        b"{Hi} 1. e4! $14 ({Or} 1. d4 d5 (1... Nf6 $5) 2. Ke3 c4) ; why\n1... e5 {a\nb\r\n\r\nc [%clk 0:01:00]} *",
+    )[0];
+    let tree = pgn::Tree::new(game, &game.main_line().unwrap());
+    assert_eq!(Vec::from_iter(tree.side_lines().map(|first| tree.to_numbered_san(first))), ["1. d4 d5", "1... Nf6"]);
+    let notes = tree
+        .0
+        .iter()
+        .map(|node| format!("{}|{}", node.marks, pgn::comments::paragraphs(&String::from_utf8_lossy(&node.comments))));
+    assert_eq!(Vec::from_iter(notes), ["|Hi", "! ⩲|why", "|a b\n\nc", "|Or", "|Ke3 c4", "!?|"]);
+}

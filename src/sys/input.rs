@@ -36,8 +36,8 @@ pub fn open(path: &Path) -> Result<(Text, Gauge), FileError> {
             return Err(io::Error::other("is also the standard output, so it would feed on itself"));
         }
         let file = handle.filter(|_| regular.is_some()).map(|handle| handle.as_file().try_clone()).transpose()?;
-        let (bytes, is_compressed) = packing::unpack(BufReader::new(raw), file.as_ref())?;
-        let mut text = files::decode_text(bytes);
+        let (bytes, is_compressed) = packing::unpack(with_start_buffered(raw)?, file.as_ref())?;
+        let mut text = with_start_buffered(files::decode_text(bytes))?;
         let start = text.fill_buf()?;
         let verb = if is_compressed { "holds" } else { "is" };
         if let Some(format) = packing::format_of(start) {
@@ -48,6 +48,13 @@ pub fn open(path: &Path) -> Result<(Text, Gauge), FileError> {
         Ok((Box::new(text), Gauge { file, size: regular.map_or(0, |metadata| metadata.len()), is_compressed }))
     };
     open().in_file(path)
+}
+
+/// A pipe or a decoder may give only a few bytes at first, which are too few to tell a format by.
+fn with_start_buffered<R: Read>(mut source: R) -> io::Result<impl BufRead + use<R>> {
+    let mut start = Vec::new();
+    source.by_ref().take(1024).read_to_end(&mut start)?;
+    Ok(BufReader::with_capacity(1 << 16, io::Cursor::new(start).chain(source)))
 }
 
 /// For a command that has its own use for standard input.

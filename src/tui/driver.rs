@@ -24,6 +24,8 @@ pub struct Files {
     pub open_file: Option<PathBuf>,
     /// Which of a file's puzzles to offer.
     pub filter: Filter,
+    /// Whether to offer those that were solved before.
+    pub repeats_solved: bool,
 }
 
 pub struct Driver {
@@ -82,7 +84,8 @@ impl Driver {
             self.handle(Event::Puzzle(row));
         }
         let fault = first_fault.map_or(String::new(), |fault| format!(" ({fault})"));
-        let none = || FileError::new(path, format!("has no usable puzzle that passes the filters{fault}"));
+        let cause = format!("has no usable puzzle that passes the filters{fault}; --again offers the solved ones too");
+        let none = || FileError::new(path, cause);
         self.app.solver.puzzle.as_ref().map(drop).ok_or_else(none)
     }
 
@@ -122,6 +125,7 @@ impl Driver {
             Effect::Save(path, pgn) => return self.save(path, &pgn).map(Some),
             Effect::Open(path, number) => return self.open(path, number).map(Some),
             Effect::OpenPuzzles(path) => return self.open_puzzles(&in_home(path)).map(Some),
+            Effect::Solved(puzzle) => self.store.iter().try_for_each(|store| store.remember_solved(puzzle))?,
             Effect::Tell(text) => self.told.push(text),
             Effect::Quit => self.has_quit = true,
         }
@@ -145,7 +149,9 @@ impl Driver {
     }
 
     fn open_puzzles(&mut self, path: &Path) -> Result<Event, FileError> {
-        self.puzzles = puzzle_feed::open(path, self.files.filter.clone())?;
+        let solved = self.store.as_ref().filter(|_| !self.files.repeats_solved).map(Store::solved_puzzles);
+        self.puzzles =
+            puzzle_feed::open(path, Filter { solved: solved.unwrap_or_default(), ..self.files.filter.clone() })?;
         Ok(Event::PuzzlesOpened)
     }
 }

@@ -1,12 +1,14 @@
 //! Games on disk: the user's PGN files, and the state folder that keeps each game as it is played.
 
 use std::{
+    collections::HashSet,
     fs,
     path::{Path, PathBuf},
 };
 
 use super::{Mode, Record};
 use crate::{
+    chess::Key,
     notation::pgn::{self, PgnReader},
     sys::{
         append::AppendFile,
@@ -15,6 +17,9 @@ use crate::{
         output::{self, Kind},
     },
 };
+
+/// One key a line, in hexadecimal.
+const SOLVED_PUZZLES: &str = "solved-puzzles.txt";
 
 /// `number` counts from 1.
 pub fn read_game(path: &Path, number: usize) -> Result<Record, FileError> {
@@ -71,6 +76,16 @@ impl Store {
         let later_analysis = analysis.filter(|analysis| Some(analysis) > game.as_ref());
         let mut records = game.into_iter().chain(later_analysis).map(|(_, path)| read_game(&path, 1));
         records.find(|read| !read.as_ref().is_ok_and(|record| record.ending().is_some())).transpose()
+    }
+
+    pub fn solved_puzzles(&self) -> HashSet<Key> {
+        let text = fs::read_to_string(self.folder.join(SOLVED_PUZZLES)).unwrap_or_default();
+        text.lines().filter_map(|line| u64::from_str_radix(line, 16).ok().map(Key)).collect()
+    }
+
+    pub fn remember_solved(&self, puzzle: Key) -> Result<(), FileError> {
+        let mut file = AppendFile::claim(&self.folder.join(SOLVED_PUZZLES), Kind::ANY, &[])?;
+        file.append(format!("{:016x}\n", puzzle.0).as_bytes())
     }
 
     pub fn keep(&mut self, game: u64, mode: Mode, pgn: &str) -> Result<(), FileError> {

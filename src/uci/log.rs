@@ -19,7 +19,10 @@ use crate::{
 /// A GUI's own log, or that of another engine, may take ours too.
 const KIND: Kind = Kind::new("a log", |start| {
     let is_data = || {
-        let is_markup = start.starts_with(b"{") || start.starts_with(b"<") || start.starts_with(b"epoch,");
+        let is_markup = start.starts_with(b"{")
+            || start.starts_with(b"<")
+            || start.starts_with(b"epoch,")
+            || start.starts_with(b"PuzzleId");
         let has_position = |line: &str| epd::looks_like_fen(line) && !line.contains("position fen");
         is_markup || (pgn::GAMES.recognises)(start) || String::from_utf8_lossy(start).lines().take(5).any(has_position)
     };

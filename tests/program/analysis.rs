@@ -6,12 +6,12 @@ use crate::support::{Scratch, Uci, after, failed, succeeded};
 
 pub const GAME: &str = "[Event \"A\"]\n[White \"Anna\"]\n[Black \"Ben\"]\n[Result \"1-0\"]\n\n\
     1. e4 e5 2. Bc4 {mine} Nc6 3. Qh5 Nf6 (3... g6) 4. Qxf7# 1-0\n\n";
-const PUZZLES: &str = "PuzzleId,FEN,Moves,Rating,RatingDeviation,Popularity,NbPlays,Themes\n\
+pub const PUZZLES: &str = "PuzzleId,FEN,Moves,Rating,RatingDeviation,Popularity,NbPlays,Themes\n\
     a,7k/8/6K1/8/8/8/8/RR6 b - - 0 1,h8g8 a1a8,900,80,90,9,mate mateIn1\n\
     b,7k/8/6K1/8/8/8/8/RR6 b - - 0 1,h8g8 b1b8,1000,80,90,9,mate mateIn1\n\
     c,k7/8/2K5/8/8/8/8/7R b - - 0 1,a8a7 h1h8 a7a6 h8a8,1500,80,90,9,mate mateIn2\n\
     =d,3qk3/8/8/8/8/8/8/R3K3 b - - 0 1,d8a5 e1e2,2100,80,-5,9,quietMove\n";
-const SUITE: &str = "7k/8/6K1/8/8/8/8/R7 w - - bm Ra8#; id \"hit\";\n\
+pub const SUITE: &str = "7k/8/6K1/8/8/8/8/R7 w - - bm Ra8#; id \"hit\";\n\
     7k/8/6K1/8/8/8/8/R7 w - - am Ra8; id \"avoided\";\n\
     7k/8/5K2/8/8/8/8/R7 w - - dm 2;\n\
     7k/8/5K2/8/8/8/8/R7 w - - dm 1;\n\
@@ -67,7 +67,7 @@ fn input_may_be_compressed_or_piped() {
 
 #[test]
 fn a_redirected_input_is_spared_as_a_named_one_is() {
-    let games = format!("{GAME}1. e4 e4 *");
+    let games = format!("{GAME}1. e4 e4 2. d4 *");
     let (scratch, redirect) = (with("in.pgn", &games), |scratch: &Scratch, arguments, name| {
         scratch.command(arguments).stdin(File::open(scratch.path(name)).unwrap()).output().unwrap()
     });
@@ -95,7 +95,7 @@ fn a_replaced_file_keeps_its_links_and_permissions() {
 fn broken_games_are_named_and_passed_on_and_the_input_is_spared() {
     let (deep, huge) = ("(".repeat(5000), "x".repeat(9 << 20));
     for (movetext, cause) in [
-        ("1. e4 e4 *", "line 10: `e4` is not a legal move"),
+        ("1. e4 e4 2. d4 *", "line 10: `e4` is not a legal move"),
         ("1. e4 {open e5 *", "line 10: a comment is not closed"),
         ("1. e4 (1. d4 e5 *", "line 10: a variation is not closed"),
         (&format!("1. e4 {deep} *"), "line 10: variations are nested more than 1000"),
@@ -113,8 +113,19 @@ fn broken_games_are_named_and_passed_on_and_the_input_is_spared() {
 }
 
 #[test]
-fn a_file_with_nothing_usable_is_an_error_and_replaces_nothing() {
-    let scratch = with("old", "earlier work");
+fn a_game_with_an_illegal_last_move_is_analysed_up_to_there() {
+    for ending in ["2. Ke4 1-0", "2. Ke4 Ke5 1/2-1/2"] {
+        let scratch = with("in.pgn", &format!("1. d4 d5 {ending}"));
+        let output = scratch.command("analyse in.pgn --depth 1").output().unwrap();
+        assert!(String::from_utf8_lossy(&output.stderr).contains("line 1: `Ke4` is not a legal move"));
+        let text = succeeded(output);
+        assert!(text.matches("[%eval").count() == 2 && text.ends_with(ending), "{text}");
+    }
+}
+
+#[test]
+fn a_file_with_nothing_usable_is_an_error_and_writes_nothing() {
+    let scratch = with("old", "");
     scratch.write("notes.txt", "Nothing about chess here.\n");
     scratch.write("empty", "");
     scratch.write("cut.zst", &zstd::encode_all(GAME.as_bytes(), 3).unwrap()[..40]);
@@ -127,14 +138,12 @@ fn a_file_with_nothing_usable_is_an_error_and_replaces_nothing() {
         }
         scratch.fails(&format!("{command} puzzles.csv --engine ./missing"), "cannot start");
     }
-    scratch.write("games.gz", b"\x1f\x8b\x08");
-    scratch.fails("analyse games.gz", "gzip");
     scratch.fails("puzzles puzzles.csv --failures -", "not a regular file");
     scratch.fails("puzzles puzzles.csv --theme nothing", "passes the filters");
     scratch.fails("puzzles puzzles.csv --failures puzzles.csv", "also an input");
     scratch.fails("analyse old --html old", "also an input");
     scratch.fails("analyse --fen 8/8/8/8/8/8/8/8 w", "no king");
-    assert_eq!(scratch.text("old"), "earlier work");
+    assert_eq!(std::fs::read_dir(scratch.path("")).unwrap().count(), 5);
 }
 
 #[test]

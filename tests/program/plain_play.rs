@@ -38,8 +38,12 @@ fn saving_adds_to_a_file_and_never_spoils_one() {
     scratch.write("my games.pgn", earlier);
     scratch.write("wide.pgn", b"\xff\xfe1\0.\0");
     let told = play(&scratch, "--mode humans", "e4\nsave my games.pgn\nsave\nsave wide.pgn\nsave .\n");
-    for expected in ["Saved to my games.pgn", "Already saved", "wide.pgn: is compressed, UTF-16", "not a regular file"]
-    {
+    for expected in [
+        "Saved to my games.pgn",
+        "Already saved",
+        "wide.pgn: holds something other than PGN games in 8-bit text",
+        "not a regular file",
+    ] {
         assert!(told.contains(expected), "{told}");
     }
     assert!(scratch.read("my games.pgn").starts_with(earlier) && scratch.size("wide.pgn") == 6);

@@ -101,7 +101,7 @@ fn python_chess_replays_matches_to_the_same_totals() {
 #[ignore = "needs the public test data"]
 fn every_public_pgn_and_epd_file_serves_as_a_book() {
     for folder in ["pgn", "epd", "openings"] {
-        for file in fs::read_dir(data_path(folder)).unwrap() {
+        for file in fs::read_dir(data_path(folder)).unwrap().filter(|file| file.as_ref().unwrap().path().is_file()) {
             let output = Scratch::new().command("genfens 0 --book").arg(file.unwrap().path()).output().unwrap();
             assert_eq!(succeeded(output), "");
         }

@@ -3,7 +3,6 @@
 use std::{fs, path::PathBuf, process::Command};
 
 use crate::{
-    analysis::GAME,
     public_data::data_path,
     support::{Scratch, after, succeeded},
 };
@@ -107,46 +106,4 @@ fn stockfish_can_do_the_same_work_chess960_included() {
     assert_eq!(games.matches("[VaquitaAnalysis \"Stockfish").count(), 20);
     let report = scratch.ok(&format!("puzzles '{}' {engine}", data_path("puzzles/variant-8col.csv").display()));
     assert!(after(&report, "Solved").parse::<u32>().unwrap() > 150, "{report}");
-}
-
-#[test]
-#[ignore = "needs Debian's chromium and chromium-driver, and selenium"]
-fn the_page_steps_through_a_game_in_chromium_and_shows_markup_as_text() {
-    let script = r#"
-import os, pathlib, shutil
-from selenium import webdriver
-from selenium.webdriver import ActionChains, Keys
-options = webdriver.ChromeOptions()
-options.binary_location = shutil.which('chromium')
-flags = 'headless disable-gpu disable-quic no-first-run disable-background-networking disable-component-update disable-sync window-size=1200,900'
-for flag in flags.split() + ['no-sandbox'] * (os.geteuid() == 0):
-    options.add_argument('--' + flag)
-options.set_capability('goog:loggingPrefs', {'browser': 'ALL'})
-with webdriver.Chrome(options, webdriver.ChromeService(shutil.which('chromedriver'))) as browser:
-    browser.get(pathlib.Path('page.html').resolve().as_uri())
-    one, every = (lambda css: browser.find_element('css selector', css)), (lambda css: browser.find_elements('css selector', css))
-    board = lambda: one('#board').get_attribute('aria-label')
-    assert '</script><script>alert(1)</script>' in one('#title').text and len(every('#board use')) == 32
-    ActionChains(browser).send_keys(Keys.RIGHT * 4, Keys.LEFT).perform()
-    assert board().startswith('rnbqkbnr/pppp1ppp/8/4p3/2B1P3/') and one('#comment').text == '<img src=x onerror=alert(2)> caf\xe9'
-    every('#moves button')[5].click()
-    assert 'Blunder' in one('#verdict').text and len(every('#board .arrow')) == 1 and every('#graph circle')
-    one('#forward').click()
-    assert 'Qxf7#' in one('#verdict').text and len(every('#board use')) == 31 and not every('#board .arrow')
-    one('#graph').click()
-    assert one('#verdict').text.startswith('2')
-    every('#games option')[1].click()
-    assert one('#title').text.startswith('Anna') and one('#verdict').text.startswith('Start')
-    assert not every('img') and browser.get_log('browser') == []
-"#;
-    let scratch = Scratch::new();
-    let hostile = GAME
-        .replace("Anna", "</script><script>alert(1)</script><!--")
-        .replace("mine", "<img src=x onerror=alert(2)> caf\0");
-    scratch
-        .write("in.pgn", (hostile + GAME).bytes().map(|byte| if byte == 0 { 0xe9 } else { byte }).collect::<Vec<_>>());
-    let output = scratch.command("analyse in.pgn --html page.html --nodes 100").output().unwrap();
-    assert!(String::from_utf8_lossy(&output.stderr).contains("--encoding latin1"));
-    scratch.ok("analyse in.pgn --html page.html --nodes 5000 --encoding latin1");
-    succeeded(Command::new("python3").args(["-c", script]).current_dir(scratch.path("")).output().unwrap());
 }

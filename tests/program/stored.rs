@@ -114,7 +114,7 @@ fn nets_keep_their_meaning() {
     };
     let centipawns = ((side(white, 771) + side(black, 772)) / 255 + weight(785, 1)) * 400 / (255 * 64);
     assert_eq!(after(&output, "NNUE evaluation:"), format!("{centipawns:+}"));
-    // The guides have too many kinds of input to repeat here, so these are the answers of version 0.1.0.
+    // The policy and the length have too many kinds of input to repeat here, so these are the answers of version 0.1.0.
     assert!(output.ends_with("Likeliest moves: Kh2 37.2%, Kh1 34.8%, Kf1 28.0%\nMoves left: 2\n"), "{output}");
 }
 

@@ -18,7 +18,7 @@ const MATCH: &str = "match --engine cmd=SELF name=A --engine cmd=SELF name=B opt
 const EVOLVE: &str = "evolve run --from-scratch --positions 3000 --softnodes 100 --games 4 --threads 2";
 
 impl Scratch {
-    fn spawn(&self, arguments: &str) -> Running {
+    pub fn spawn(&self, arguments: &str) -> Running {
         Running(self.command(arguments).stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap())
     }
 
@@ -43,7 +43,7 @@ impl Scratch {
     }
 }
 
-fn interrupt(running: &mut Running) -> std::process::ExitStatus {
+pub fn interrupt(running: &mut Running) -> std::process::ExitStatus {
     assert!(Command::new("sh").args(["-c", &format!("kill -INT {}", running.0.id())]).status().unwrap().success());
     wait_until(|| running.0.try_wait().unwrap().is_some());
     running.0.wait().unwrap()
@@ -230,10 +230,10 @@ fn evolve_counts_each_game_once_though_it_deletes_them_and_rates_against_the_fir
 
 #[test]
 fn ctrl_c_leaves_no_draft_of_a_relabelled_file() {
-    let scratch = Scratch::with_games(300);
+    let scratch = Scratch::with_games(600);
     let files = || std::fs::read_dir(scratch.path("")).unwrap().count();
-    let mut running = scratch.spawn("data relabel games.bin --out new.bin --nodes 5000 --threads 1");
-    wait_until(|| files() == 2);
+    let mut running = scratch.spawn("data relabel games.bin --out new.bin --nodes 300 --threads 1");
+    wait_until(|| scratch.size("new.bin.vaquita-draft") > 0);
     assert_eq!((interrupt(&mut running).code(), files()), (Some(1), 1));
 }
 

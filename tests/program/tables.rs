@@ -173,3 +173,11 @@ fn self_play_and_matches_adjudicate_by_the_tables() {
         scratch.text("out.pgn").matches("{Adjudicated} 1-0").count() == 2 && !scratch.text("out.pgn").contains("50...")
     );
 }
+
+#[test]
+fn a_hidden_file_of_macos_does_not_disable_a_folder() {
+    let scratch = Scratch::new();
+    scratch.write("._KQvK.rtbw", b"\0\x05\x16\x07");
+    let output = scratch.ok("'setoption name SyzygyPath value .'");
+    assert!(output.contains("Syzygy: 0 files") && !output.contains("ERROR"), "{output}");
+}

@@ -185,3 +185,12 @@ fn keys_that_arrive_in_one_long_burst_are_all_read() {
     terminal.signal(libc::SIGCONT);
     terminal.expect("White plays e4");
 }
+
+#[test]
+fn a_games_escape_codes_do_not_reach_the_terminal() {
+    let scratch = Scratch::new();
+    scratch.write("in.pgn", "1. e4 {\x1b[?1049h\x1b[2J} *\n");
+    let terminal = Terminal::start(&scratch, "analyse in.pgn --depth 1");
+    terminal.expect("{?[?1049h?[2J}");
+    assert_eq!(terminal.restored(), Some(0));
+}

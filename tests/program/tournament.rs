@@ -145,7 +145,7 @@ fn play(seats: &mut [Seat; 2], kind: Kind, start: Board) -> Option<Duration> {
     closest
 }
 
-/// A busy machine can make any flag fall, so flags count only in a long run that `VAQUITA_GAMES` asks for.
+/// A busy machine can make any one flag fall, but only a fault makes most of them. A long run allows none.
 #[test]
 fn games_of_every_kind_have_no_crash_illegal_move_or_illegal_line() {
     let wanted: Option<u32> = std::env::var("VAQUITA_GAMES").ok().map(|games| games.parse().unwrap());
@@ -178,5 +178,5 @@ fn games_of_every_kind_have_no_crash_illegal_move_or_illegal_line() {
         results.len(),
         &results[..results.len().min(8)]
     );
-    assert!(wanted.is_none() || flags == 0);
+    assert!(if wanted.is_none() { 2 * flags < results.len() } else { flags == 0 });
 }

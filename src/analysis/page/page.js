@@ -1,139 +1,211 @@
-"use strict";
-// Names and comments reach the page only as text nodes, never as markup.
+// Stepping through a game. Its nodes are the start, the main line, the author's side lines, and then the engine's.
 
-const GLYPHS = { Inaccuracy: "?!", Mistake: "?", Blunder: "??" };
-const [GRAPH_WIDTH, GRAPH_HEIGHT] = [600, 140];
-const games = [...document.querySelectorAll("script.game")].map((data) => JSON.parse(data.textContent));
-const byId = (id) => document.getElementById(id);
-let game = games[0];
-let ply = 0;
+const SIGNS = { $1: "!", $2: "?", $3: "!!", $4: "??", $6: "?!" };
+const SLIPS = { inaccuracies: "Inaccuracy", mistakes: "Mistake", blunders: "Blunder" };
+/** The scrolling that makes one step: less than a wheel's notch, and more than a light swipe. */
+const WHEEL_STEP = 50;
+const WHEEL_REST_MS = 120;
+const NO_GAME = { nodes: [{ parent: 0, fen: "8/8/8/8/8/8/8/8", comment: "" }], judgements: [], summaries: [], authorsNodes: 1 };
+
+const dataOf = (kind) => [...document.querySelectorAll(`script.${kind}`)].map((data) => JSON.parse(data.textContent));
+const games = dataOf("game").map((data) => ({ ...NO_GAME, ...data }));
+let game = null;
+let current = 0;
 let isFlipped = false;
 
-function fill(node, attributes, children) {
-  Object.entries(attributes).forEach(([name, value]) => node.setAttribute(name, value));
-  node.append(...children);
+const isKnown = (text) => text && !text.startsWith("?");
+const lastPly = () => Math.max(0, game.judgements.length - 1);
+const startsSideLine = (node) => game.nodes[game.nodes[node].parent].next !== node;
+const toneOf = ({ slip, glyph } = {}) => slip ?? (glyph ? "Good" : "");
+
+function titleOf({ players, chapter, event, result, problem }) {
+  const name = players.some(isKnown) ? null : [chapter, event].find(isKnown);
+  const title = name ?? `${players[0] || "White"} – ${players[1] || "Black"}`;
+  return `${title}  ${result === "*" ? "" : result}${problem ? " (not analysed)" : ""}`.trim();
+}
+
+/** The author's own judgement comes before the engine's. */
+function nameOf(node, isNumbered) {
+  const { san, marks, number, side } = game.nodes[node];
+  const sign = /[!?]/.test(marks) ? "" : (SIGNS[game.judgements[node]?.glyph] ?? "");
+  return `${isNumbered ? `${number}${side ? "..." : "."} ` : ""}${san}${sign}${marks}`;
+}
+
+/** The move of the game that a node's line hangs on. */
+function gameMoveOf(node) {
+  while (node > lastPly()) {
+    const { parent } = game.nodes[node];
+    if (parent <= lastPly()) return game.judgements[parent]?.refutation === node ? parent : Math.min(parent + 1, lastPly());
+    node = parent;
+  }
   return node;
 }
 
-const html = (name, attributes, ...children) => fill(document.createElement(name), attributes, children);
-const svg = (name, attributes, ...children) =>
-  fill(document.createElementNS("http://www.w3.org/2000/svg", name), attributes, children);
-const titleOf = ({ players, result }) => `${players[0] || "White"} – ${players[1] || "Black"}  ${result}`;
-const nameOf = ({ san, slip }) => san + (GLYPHS[slip] ?? "");
-const signed = (score) => (score > 0 ? `+${score}` : score);
-
-/** The top left corner of a square. */
-function corner(file, rank) {
-  return isFlipped ? { x: 700 - 100 * file, y: 100 * rank } : { x: 100 * file, y: 700 - 100 * rank };
+function moveButton(node, ...children) {
+  const button = html("button", { "data-node": node }, ...children);
+  button.onclick = () => show(node);
+  return button;
 }
 
-/** The corners of the two squares of a move such as "e2e4". */
-const ends = (move) => [0, 2].map((at) => corner(move.charCodeAt(at) - 97, move[at + 1] - 1));
-
-function arrow(move) {
-  const [from, to] = ends(move);
-  const share = 1 - 38 / Math.hypot(to.x - from.x, to.y - from.y);
-  const [x1, y1] = [from.x + 50, from.y + 50];
-  return svg("line", { class: "arrow", x1, y1, x2: x1 + share * (to.x - from.x), y2: y1 + share * (to.y - from.y) });
+/** Adds a line's moves to a paragraph, with the side lines within it in brackets. */
+function writeLine(paragraph, first) {
+  for (let node = first, needsNumber = true; node; node = game.nodes[node].next) {
+    const { side, comment, sideLines = [] } = game.nodes[node];
+    paragraph.append(moveButton(node, nameOf(node, needsNumber || side === 0)), comment ? ` ${comment} ` : " ");
+    for (const other of sideLines) {
+      paragraph.append("(");
+      writeLine(paragraph, other).append(") ");
+    }
+    needsNumber = comment !== "" || sideLines.length > 0;
+  }
+  return paragraph;
 }
 
-function drawBoard({ fen, squares, better }) {
-  const square = (place, kind) => svg("rect", { ...place, width: 100, height: 100, class: kind });
-  const [tiles, labels, pieces] = [[], [], []];
-  const rows = fen.split(" ")[0].replace(/\d/g, (gap) => " ".repeat(gap)).split("/").reverse();
-  rows.forEach((row, rank) => [...row].forEach((letter, file) => {
-    const { x, y } = corner(file, rank);
-    tiles.push(square({ x, y }, (file + rank) % 2 ? "light" : "dark"));
-    if (x === 0) labels.push(svg("text", { class: "label", x: 4, y: y + 19 }, rank + 1));
-    if (y === 700) labels.push(svg("text", { class: "label", x: x + 85, y: 795 }, "abcdefgh"[file]));
-    const kind = letter.toLowerCase();
-    if (letter !== " ") pieces.push(svg("use", { href: `#${kind}`, x, y, class: kind === letter ? "black" : "white" }));
-  }));
-  const moved = squares ? ends(squares).map((place) => square(place, "moved")) : [];
-  byId("board").replaceChildren(...tiles, ...moved, ...labels, ...pieces, ...(better ? [arrow(better.squares)] : []));
-  byId("board").setAttribute("aria-label", fen);
+function drawNote() {
+  const isEnginesLine = current >= game.authorsNodes;
+  const { score, words, slip, glyph } = game.judgements[current] ?? {};
+  const lines = game.judgements[isEnginesLine ? gameMoveOf(current) : current] ?? {};
+  byId("verdict").textContent = `${current ? nameOf(current, true) : "Start"}${score ? ` (${score})` : ""}`;
+  byId("verdict").className = toneOf({ slip, glyph });
+  byId("words").textContent = game.problem ? `This game was not analysed: ${game.problem}.` : (words ?? "");
+  for (const [id, label] of [["better", "Better: "], ["refutation", "Refutation: "]]) {
+    byId(id).replaceChildren(...(lines[id] ? [label] : []));
+    writeLine(byId(id), lines[id]);
+  }
+  byId("comment").textContent = game.nodes[current].comment;
+  byId("leave").hidden = current <= lastPly();
+  byId("note").scrollTop = 0;
 }
 
-function drawGraph() {
-  const points = [game.start, ...game.plies].map(({ chances, slip }, index) => ({
-    cx: (GRAPH_WIDTH * index) / Math.max(1, game.plies.length),
-    cy: GRAPH_HEIGHT * (1 - chances / 100),
-    slip,
-  }));
-  const outline = points.map(({ cx, cy }) => `${cx},${cy}`).join(" ");
-  byId("graph").replaceChildren(
-    svg("polygon", { points: `0,${GRAPH_HEIGHT} ${outline} ${GRAPH_WIDTH},${GRAPH_HEIGHT}`, fill: "#e4e1d8" }),
-    svg("path", { d: `M0 ${GRAPH_HEIGHT / 2}H${GRAPH_WIDTH}`, stroke: "#888" }),
-    svg("path", { d: `M${points[ply].cx} 0V${GRAPH_HEIGHT}`, stroke: "#4f8fd9", "stroke-width": 3 }),
-    ...points.filter(({ slip }) => slip).map(({ cx, cy, slip }) => svg("circle", { cx, cy, r: 5, class: slip, fill: "currentColor" })),
-  );
+/** The arrow is always a move of the position on the board: the better one before a slip, and its refutation after. */
+function advice() {
+  const { next } = game.nodes[current];
+  const node = current >= game.authorsNodes ? next : (game.judgements[current]?.refutation ?? game.judgements[next]?.better);
+  return game.nodes[node]?.squares;
 }
 
-function showPly(wanted) {
-  ply = Math.max(0, Math.min(game.plies.length, wanted));
-  const now = game.plies[ply - 1] ?? game.start;
-  drawBoard(now);
-  drawGraph();
-  const move = ply ? `${now.number}${now.side ? "..." : "."} ${nameOf(now)}` : "Start";
-  byId("verdict").textContent = `${move} ${now.score ? `(${signed(now.score)})` : ""} ${now.slip ?? ""}`;
-  byId("verdict").className = now.slip ?? "";
-  byId("better").textContent = now.better ? `Better was ${now.better.line}` : "";
-  byId("comment").textContent = now.comment?.replace(/\[%[^\]]*\]/g, "") ?? "";
-
+function draw() {
+  drawBoard(game.nodes[current], advice(), isFlipped);
+  drawGraph(game.judgements, gameMoveOf(current));
+  drawNote();
+  document.querySelectorAll("[aria-current]").forEach((button) => button.removeAttribute("aria-current"));
+  document.querySelectorAll(`[data-node="${current}"]`).forEach((button) => button.setAttribute("aria-current", "step"));
   const list = byId("moves");
-  list.querySelector("[aria-current]")?.removeAttribute("aria-current");
-  const button = list.querySelectorAll("button")[ply - 1];
-  button?.setAttribute("aria-current", "step");
-  const top = button?.offsetTop ?? 0;
+  const top = list.querySelector(`[data-node="${current < game.authorsNodes ? current : gameMoveOf(current)}"]`)?.offsetTop ?? 0;
   list.scrollTop = Math.min(top - 30, Math.max(list.scrollTop, top + 60 - list.clientHeight));
 }
 
-function showGame(index) {
+/** The address always names the game and the move, but only another game is a step in the browser's history. */
+function show(node) {
+  current = node;
+  draw();
+  try {
+    history.replaceState(null, "", `#g${games.indexOf(game) + 1}m${node}`);
+  } catch {
+    // Safari refuses this when a key is held down, and the next step makes up for it.
+  }
+}
+
+/** The next one in this direction that `isWanted`, going round at the end of the game. */
+function showSlip(direction, isWanted = ({ slip }) => slip) {
+  const count = game.judgements.length;
+  const plies = game.judgements.map((_, steps) => (gameMoveOf(current) + direction * (steps + 1) + count) % count);
+  show(plies.find((ply) => isWanted(game.judgements[ply], game.nodes[ply])) ?? current);
+}
+
+function summaryOf(seat) {
+  return (game.summaries[seat] ?? "no move").split(/((?:inaccuracies|mistakes|blunders) [1-9]\d*)/).map((part) => {
+    const wanted = SLIPS[part.split(" ")[0]];
+    if (!wanted) return part;
+    const button = html("button", { class: wanted }, part);
+    button.onclick = () => showSlip(1, ({ slip }, { side }) => slip === wanted && side === seat);
+    return button;
+  });
+}
+
+function drawMoves() {
+  const list = byId("moves");
+  const addSideLines = (lines) => lines.forEach((first) => list.append(writeLine(html("p", { class: "side" }), first)));
+  list.replaceChildren();
+  for (let ply = 1; ply <= lastPly(); ply++) {
+    const [{ number, side, sideLines = [] }, judgement] = [game.nodes[ply], game.judgements[ply]];
+    const startsRow = side === 0 || ply === 1 || game.nodes[ply - 1].sideLines;
+    if (startsRow) list.append(html("span", {}, `${number}.`), ...(side ? [html("span", {}, "…")] : []));
+    list.append(moveButton(ply, html("span", { class: toneOf(judgement) }, nameOf(ply)), html("small", {}, judgement.score)));
+    addSideLines(sideLines);
+  }
+}
+
+function openGame(index) {
   game = games[index];
+  // Each side line is listed with the move that it is an alternative to.
+  game.nodes.forEach((node) => delete node.sideLines);
+  for (let node = lastPly() + 1; node < game.authorsNodes; node++) {
+    const { parent } = game.nodes[node];
+    if (startsSideLine(node)) (game.nodes[game.nodes[parent].next ?? parent].sideLines ??= []).push(node);
+  }
   document.title = byId("title").textContent = titleOf(game);
-  const known = (text) => text && !text.startsWith("?");
-  byId("details").textContent = [game.event, game.date.replaceAll(".??", ""), game.engine].filter(known).join(" · ");
+  byId("games").selectedIndex = index;
+  byId("details").textContent = [game.opening, game.event, game.date.replaceAll(".??", ""), game.engine].filter(isKnown).join(" · ");
   byId("players").replaceChildren(...["White", "Black"].flatMap((side, seat) => [
-    html("dt", {}, `${side}: ${game.players[seat] || "?"}`),
-    html("dd", {}, game.summaries[seat] ?? "no move"),
+    html("dt", {}, isKnown(game.players[seat]) ? `${side}: ${game.players[seat]}` : side),
+    html("dd", {}, ...summaryOf(seat)),
   ]));
-  byId("moves").replaceChildren(...game.plies.flatMap((move, at) => {
-    const button = html("button", {}, html("span", { class: move.slip ?? "" }, nameOf(move)), html("small", {}, signed(move.score)));
-    button.onclick = () => showPly(at + 1);
-    const number = html("span", {}, `${move.number}.`);
-    return move.side === 0 ? [number, button] : at === 0 ? [number, html("span", {}, "…"), button] : [button];
-  }));
-  showPly(0);
+  drawMoves();
+}
+
+function followAddress() {
+  if (game && location.hash === "#season") return;
+  const [, number = 1, node = 0] = location.hash.match(/^#g(\d+)m(\d+)$/) ?? [];
+  openGame(games[number - 1] ? number - 1 : 0);
+  current = game.nodes[node] ? Number(node) : 0;
+  draw();
+  scrollTo(0, 0);
 }
 
 const actions = {
-  first: () => showPly(0),
-  back: () => showPly(ply - 1),
-  forward: () => showPly(ply + 1),
-  last: () => showPly(Infinity),
+  first: () => show(0),
+  back: () => show(game.nodes[current].parent),
+  forward: () => show(game.nodes[current].next ?? current),
+  last: () => show(lastPly()),
+  slip: () => showSlip(1),
+  leave: () => show(gameMoveOf(current)),
   flip: () => {
     isFlipped = !isFlipped;
-    showPly(ply);
+    draw();
   },
 };
 Object.entries(actions).forEach(([id, action]) => (byId(id).onclick = action));
 
+const KEYS = {
+  home: actions.first, arrowleft: actions.back, arrowright: actions.forward, end: actions.last,
+  f: actions.flip, n: actions.slip, p: () => showSlip(-1), escape: actions.leave,
+};
 document.onkeydown = (event) => {
-  const action = actions[{ Home: "first", ArrowLeft: "back", ArrowRight: "forward", End: "last", f: "flip", F: "flip" }[event.key]];
+  const action = KEYS[event.key.toLowerCase()];
   if (action && !event.ctrlKey && !event.altKey && !event.metaKey) {
     event.preventDefault();
     action();
   }
 };
+
+const wheel = { distance: 0, lastStep: -Infinity };
 byId("board").onwheel = (event) => {
   event.preventDefault();
-  showPly(ply + Math.sign(event.deltaY));
+  if (event.timeStamp - wheel.lastStep < WHEEL_REST_MS && Math.abs(event.deltaY) < WHEEL_STEP) return;
+  wheel.distance += event.deltaY * (event.deltaMode ? WHEEL_STEP : 1);
+  if (Math.abs(wheel.distance) < WHEEL_STEP) return;
+  (wheel.distance > 0 ? actions.forward : actions.back)();
+  Object.assign(wheel, { distance: 0, lastStep: event.timeStamp });
 };
 byId("graph").onclick = (event) => {
   const { left, width } = byId("graph").getBoundingClientRect();
-  showPly(Math.round(((event.clientX - left) / width) * game.plies.length));
+  show(Math.round(((event.clientX - left) / width) * lastPly()));
 };
+
 games.forEach((each, index) => byId("games").append(html("option", {}, `${index + 1}. ${titleOf(each)}`)));
 byId("games").hidden = games.length < 2;
-byId("games").onchange = (event) => showGame(event.target.selectedIndex);
-showGame(0);
+byId("games").onchange = (event) => (location.hash = `#g${event.target.selectedIndex + 1}m0`);
+dataOf("season").forEach(drawSeason);
+window.onhashchange = followAddress;
+followAddress();

@@ -12,7 +12,7 @@ use super::{
 };
 use crate::{
     analysis::Puzzle,
-    chess::{Color, Move, Position},
+    chess::{Color, Key, Move, Position},
     engine::{Limits, Report},
 };
 
@@ -42,6 +42,8 @@ pub enum Effect {
     /// Reads a game, counted from 1, of this file or of the last one.
     Open(Option<PathBuf>, usize),
     OpenPuzzles(PathBuf),
+    /// The puzzle with this key was solved without a mistake or a hint.
+    Solved(Key),
     Tell(String),
     Quit,
 }
@@ -186,7 +188,7 @@ impl App {
     pub fn start(&mut self, settings: Settings, mut record: Record) {
         record.tags.entry("Date".to_owned()).or_insert_with(|| self.options.date.clone());
         let has_screen = !self.options.is_plain;
-        self.shows.eval = has_screen && settings.mode != Mode::Puzzles;
+        self.shows.eval = has_screen && !matches!(settings.mode, Mode::Puzzles | Mode::Engine);
         self.shows.lines = has_screen && matches!(settings.mode, Mode::Analysis | Mode::Watch);
         if settings.mode != Mode::Analysis {
             self.bottom = settings.side;
@@ -247,6 +249,8 @@ impl App {
         if mem::replace(&mut self.told_ending, ending) != ending
             && let Some(ending) = ending
         {
+            // Against the engine, the score would have been a hint until now.
+            self.shows.eval |= self.play.settings.mode == Mode::Engine && !self.options.is_plain;
             self.tell(Tone::Good, format!("{ending}."));
             self.tell(Tone::Good, ending.result());
         }

@@ -199,8 +199,12 @@ impl App {
     fn tell_place(&mut self) {
         let (record, viewed) = (&self.play.record, self.play.viewed);
         let place = self.play.step().mv.map(|mv| record.steps[viewed - 1].position.to_numbered_san(&[mv]));
-        let place = place.map_or("At the start".to_owned(), |last| format!("After {last}"));
+        let place = place.map_or("At the start".to_owned(), |last| format!("After {last}{}", self.play.step().marks));
         self.tell(Tone::Plain, format!("{place}, {} to move.", self.play.position().side_to_move()));
+        let note = self.play.step().note();
+        if self.options.is_plain && !note.is_empty() {
+            self.tell(Tone::Plain, note);
+        }
     }
 
     pub(super) fn tell_pieces(&mut self) {

@@ -1,11 +1,11 @@
 //! A record to PGN and back.
 
-use std::{fmt::Write, time::Duration};
+use std::fmt::Write;
 
 use super::{Drawing, Record, ending::Ending, record::Step};
 use crate::{
     chess::GameResult,
-    notation::pgn::{GameError, PgnGame, PgnWriter},
+    notation::pgn::{GameError, PgnGame, PgnWriter, Tree, comments},
 };
 
 /// The writer makes these from the game itself.
@@ -14,11 +14,17 @@ const DERIVED_TAGS: [&str; 5] = ["Result", "FEN", "SetUp", "Variant", "PlyCount"
 impl Record {
     /// The main line with its comments, up to any null move.
     pub fn from_pgn(game: &PgnGame) -> Result<Self, GameError> {
-        let main_line = game.playable_line()?;
+        let main_line = game.main_line()?;
         let mut record = Self::new(main_line.start.clone());
         record.steps[0].read_comment(&game.opening_comments());
         for (mv, ply) in main_line.real_moves() {
             record.push(mv).read_comment(&game.comments_in(ply.tokens.clone()));
+        }
+        let tree = Tree::new(game, &main_line);
+        record.steps.iter_mut().zip(&tree.0).skip(1).for_each(|(step, node)| step.marks.clone_from(&node.marks));
+        for first in tree.side_lines() {
+            let step = record.steps.get_mut(tree.0[first].parent + 1);
+            step.into_iter().for_each(|step| step.side_lines.push(tree.to_numbered_san(first)));
         }
         let is_word = |name: &str| !name.is_empty() && name.chars().all(|it| it.is_ascii_alphanumeric() || it == '_');
         let is_own = |name: &str| is_word(name) && !DERIVED_TAGS.iter().any(|tag| tag.eq_ignore_ascii_case(name));
@@ -52,31 +58,27 @@ impl Record {
 impl Step {
     /// Commands that mean nothing here stay in the comment.
     fn read_comment(&mut self, bytes: &[u8]) {
-        let text = String::from_utf8_lossy(bytes);
-        let mut parts = text.split("[%");
-        let mut kept = parts.next().unwrap_or_default().to_owned();
-        for part in parts {
-            match part.split_once(']').filter(|(command, _)| self.read_command(command).is_some()) {
-                Some((_, rest)) => kept.push_str(rest),
-                None => kept.extend(["[%", part]),
-            }
-        }
+        let kept = comments::without_commands(&String::from_utf8_lossy(bytes), |name, operand| {
+            self.read_command(name, operand).is_some()
+        });
         self.comment = kept.split_whitespace().collect::<Vec<_>>().join(" ");
     }
 
-    fn read_command(&mut self, command: &str) -> Option<()> {
-        match command.split_once(char::is_whitespace)? {
+    fn read_command(&mut self, name: &str, operand: &str) -> Option<()> {
+        match (name, operand) {
             ("cal" | "csl", list) => {
                 self.drawings.extend(list.split(',').map(Drawing::parse).collect::<Option<Vec<_>>>()?);
             }
-            ("clk", time) => {
-                let add_field = |total: f64, field: &str| Some(60.0 * total + field.trim().parse::<f64>().ok()?);
-                let seconds = time.split(':').try_fold(0.0, add_field).filter(|seconds| (0.0..1e9).contains(seconds));
-                self.clock = Some(Duration::from_millis((1000.0 * seconds?).round() as u64));
-            }
+            ("clk", time) => self.clock = Some(comments::parse_clock(time)?),
             _ => return None,
         }
         Some(())
+    }
+
+    /// The comment's words, and the lines that the file has in place of the move.
+    pub fn note(&self) -> String {
+        let lines = self.side_lines.iter().map(|line| format!(" ({line})"));
+        (comments::paragraphs(&self.comment) + &String::from_iter(lines)).trim().to_owned()
     }
 
     fn to_comment(&self) -> String {

@@ -33,6 +33,9 @@ pub struct Step {
     /// What the move left on its player's clock.
     pub clock: Option<Duration>,
     pub comment: String,
+    /// These two come from an opened file, and are only shown.
+    pub marks: String,
+    pub side_lines: Vec<String>,
     pub drawings: Vec<Drawing>,
     /// The best first.
     pub lines: Vec<EngineLine>,
@@ -61,6 +64,8 @@ impl Step {
             outcome,
             clock: None,
             comment: String::new(),
+            marks: String::new(),
+            side_lines: Vec::new(),
             drawings: Vec::new(),
             lines: final_score.map(|score| EngineLine { depth: 0, score, moves: Vec::new() }).into_iter().collect(),
             effort: if outcome.is_some() { Effort::Study } else { Effort::None },

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::{App, Drawing, Ink, Mode, Record, Settings, Tone};
+use super::{App, Drawing, Effect, Ink, Mode, Record, Settings, Tone};
 use crate::{analysis::Puzzle, chess::Move};
 
 #[derive(Default)]
@@ -53,7 +53,7 @@ impl App {
         let Some(row) = row else {
             (self.solver.is_waiting, self.solver.has_more) = (false, false);
             if self.solver.is_file_new {
-                return Err("The file has no usable puzzle that passes the filters.".to_owned());
+                return Err("The file has no usable puzzle that passes the filters and is not solved yet.".to_owned());
             }
             self.tell(Tone::Good, format!("That was the last puzzle. {}.", self.solver));
             return Ok(());
@@ -102,6 +102,7 @@ impl App {
         let solver = &mut self.solver;
         if !solver.has_missed {
             (solver.solved, solver.tried, solver.streak) = (solver.solved + 1, solver.tried + 1, solver.streak + 1);
+            self.effects.extend(solver.puzzle.as_ref().map(|puzzle| Effect::Solved(puzzle.key())));
         }
         self.finish_puzzle("Correct, and that ends it.")
     }

@@ -98,7 +98,7 @@ impl Rig {
     }
 
     pub fn bring_puzzle(&mut self, row: usize) {
-        let any = Filter { ratings: None, themes: Vec::new(), max_puzzles: u64::MAX };
+        let any = Filter { ratings: None, themes: Vec::new(), max_puzzles: u64::MAX, solved: Default::default() };
         self.send(Event::Puzzle(read_puzzles(PUZZLES.as_bytes(), "".as_ref(), &any).nth(row)));
     }
 
@@ -187,7 +187,8 @@ fn the_engine_replies_and_goes_back_with_the_users_move() {
     let played = rig.moves();
     rig.enter("undo");
     assert_eq!((rig.think(), rig.moves()), (String::new(), String::new()));
-    assert!(rig.enter("redo,hint").contains("Hint: ") && rig.app.hint.is_some());
+    rig.enter("redo,hint");
+    assert!(rig.think().contains("Hint: ") && rig.app.hint.is_some());
     assert!(rig.moves() == played && !rig.app.is_busy());
 }
 
@@ -300,6 +301,21 @@ fn an_opened_game_keeps_its_tags_and_comments() {
     assert!(record.to_pgn().contains("[Date \"????.??.??\"]") && record.to_pgn().contains("Time forfeit"));
     record.push(record.last().position.parse_san("e5").unwrap());
     assert!(!record.to_pgn().contains("Termination"));
+}
+
+#[test]
+fn an_analysed_game_shows_its_glyphs_and_lines_and_no_commands() {
+    let record =
+        read_pgn("1. f3 $2 {[%eval -0.50] Mistake. e4 was best. [%vaquita $2]} (1. e4 e5 {[%vaquita line]}) *");
+    assert_eq!([&record.steps[1].marks, &record.steps[1].note()], ["?", "Mistake. e4 was best. (1. e4 e5)"]);
+}
+
+#[test]
+fn against_the_engine_the_score_is_hidden_until_the_end() {
+    let mut rig = Rig::new(Mode::Engine, START, "");
+    assert!(!rig.app.shows.eval && rig.search.is_none());
+    rig.enter("resign");
+    assert!(rig.app.shows.eval);
 }
 
 #[test]

@@ -51,8 +51,11 @@ pub fn draw(canvas: &mut Canvas<'_>, mut area: Rect, app: &App) {
         let rows = (text.len() as u16).div_ceil(area.width);
         canvas.wrap(take_last_rows(&mut area, rows), &text, canvas.theme.tone(Tone::Good));
     }
-    if !play.step().comment.is_empty() {
-        canvas.wrap(take_last_rows(&mut area, graph_rows), &play.step().comment, Style::new().italic());
+    let note = play.step().note();
+    if !note.is_empty() {
+        let rows =
+            (note.len() / usize::from(area.width.max(1)) + 2).min(usize::from(graph_rows.max(area.height * 2 / 3)));
+        canvas.wrap(take_last_rows(&mut area, rows as u16), &note, Style::new().italic());
     }
     draw_moves(canvas, area, app);
 }
@@ -119,7 +122,8 @@ fn draw_moves(canvas: &mut Canvas<'_>, area: Rect, app: &App) {
             let mut cell = take_columns(&mut row, MOVE_WIDTH);
             if (1..=record.plies()).contains(&ply) {
                 let style = if ply == viewed { Style::new().reversed() } else { Style::new() };
-                canvas.button(&mut cell, Span::styled(format!(" {} ", record.san(ply)), style), Input::View(ply));
+                let sign = record.steps[ply].marks.split(' ').next().unwrap_or_default();
+                canvas.button(&mut cell, Span::styled(format!(" {}{sign} ", record.san(ply)), style), Input::View(ply));
             }
         }
     }
