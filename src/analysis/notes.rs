@@ -16,13 +16,23 @@ const TAGS: [&str; 4] = ["VaquitaAnalysis", "VaquitaWhite", "VaquitaBlack", "Vaq
 const MARK: &str = "[%vaquita";
 const LINE_WIDTH: usize = 80;
 
-/// Games that have moves but no notes of ours are the user's own.
-pub const ANALYSED_GAMES: Kind = Kind::new("analysed games", |start| {
-    let mut reader = PgnReader::with_detail(start, Detail::MainLine);
-    let mut games = std::iter::from_fn(|| reader.next_game().ok().flatten());
-    let has_moves = |game: PgnGame| game.playable_line().is_ok_and(|line| !line.plies.is_empty());
-    files::contains(start, TAGS[0]) || (GAMES.recognises)(start) && !games.any(has_moves)
-});
+/// A game without our tags is the user's own, unless it is one that an analysis passes on as it is.
+pub const ANALYSED_GAMES: Kind = Kind {
+    recognises_whole: |file| {
+        let mut reader = PgnReader::with_detail(files::decode_text(file), Detail::MainLine);
+        let (mut has_ours, mut has_others) = (false, false);
+        while let Ok(Some(game)) = reader.next_chunk() {
+            let is_ours = game.tag(TAGS[0]).is_some();
+            if !is_ours && !game.is_stray_text() && game.playable_line().is_ok_and(|line| !line.plies.is_empty()) {
+                return false;
+            }
+            let is_bare = game.tokens.is_empty() && game.playable_line().is_ok();
+            (has_ours, has_others) = (has_ours || is_ours, has_others || !is_bare);
+        }
+        has_ours || !has_others
+    },
+    ..Kind::new("analysed games", |start| files::contains(start, TAGS[0]) || (GAMES.recognises)(start))
+};
 
 /// The text of a game with notes added. It must have none yet.
 pub fn add(annotated: &Annotated, engine: &str) -> Vec<u8> {

@@ -53,7 +53,8 @@ impl Players {
             *name = match (found.iter().find(|known| words(known) == words(name)), &found[..]) {
                 (Some(only), _) | (None, [only]) => only.clone(),
                 (None, []) => {
-                    let known = Vec::from_iter(everyone).join("; ");
+                    let hint = if name.is_ascii() { "" } else { " (an older file needs --encoding latin1)" };
+                    let known = Vec::from_iter(everyone).join("; ") + hint;
                     return Err(format!("no player is named `{}`; among its players are: {known}", excerpt(name)));
                 }
                 _ => return Err(format!("`{}` could be any of: {}", excerpt(name), found.join("; "))),

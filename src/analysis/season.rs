@@ -5,7 +5,11 @@ use std::{collections::BTreeMap, fmt};
 use serde::Serialize;
 use serde_json::{Map, Value, json};
 
-use super::{Annotated, Players, summary::Summary, verdict::Verdict};
+use super::{
+    Annotated, Players,
+    summary::{Summary, plies_of},
+    verdict::Verdict,
+};
 use crate::chess::{Color, Position};
 
 const WORST_MOVES: usize = 10;
@@ -25,7 +29,7 @@ const CLOCKS: [(u64, &str); 4] =
 struct Figures {
     moves: u64,
     slips: [u64; 3],
-    /// Of games for a group of whole games, and otherwise of moves.
+    /// Each game gives one accuracy, for those of its moves that belong here.
     accuracy_sum: f64,
     accuracies: u64,
 }
@@ -52,13 +56,12 @@ pub struct Season<'a> {
 }
 
 impl Figures {
-    fn add<'a>(&mut self, verdicts: impl IntoIterator<Item = &'a Verdict>, accuracy: Option<f64>) {
-        for verdict in verdicts {
-            self.moves += 1;
-            verdict.slip.into_iter().for_each(|slip| self.slips[slip as usize] += 1);
+    fn add(&mut self, moves: usize, summary: &Summary, has_accuracy: bool) {
+        self.moves += moves as u64;
+        self.slips = std::array::from_fn(|slip| self.slips[slip] + summary.slips[slip] as u64);
+        if has_accuracy {
+            (self.accuracy_sum, self.accuracies) = (self.accuracy_sum + summary.accuracy, self.accuracies + 1);
         }
-        self.accuracy_sum += accuracy.unwrap_or(0.0);
-        self.accuracies += u64::from(accuracy.is_some());
     }
 
     fn accuracy(self) -> Option<f64> {
@@ -78,6 +81,20 @@ fn phase(position: &Position) -> (usize, &'static str) {
     (place, ["opening", "middlegame", "endgame"][place])
 }
 
+/// The place and name of a move's row in each of the tables that it counts in.
+fn rows_of(game: &Annotated, ply: usize) -> [Option<(usize, String)>; TABLES.len()] {
+    let (verdict, owned) = (&game.verdicts[ply], |(place, name): (usize, &str)| (place, name.to_owned()));
+    let side = verdict.before.side_to_move();
+    let clock = game.clock(ply).map(|left| CLOCKS.partition_point(|&(below, _)| below <= left.as_secs()));
+    [
+        Some((side as usize, side.to_string())),
+        Some(owned(phase(&verdict.before))),
+        Some(owned(game.opening.map_or((1, "(unnamed)"), |(opening, _)| (0, opening.family())))),
+        verdict.slip.map(|_| verdict.remark.map_or(owned((1, "other")), |remark| (0, remark.kind()))),
+        clock.map(|place| owned((place, CLOCKS[place].1))),
+    ]
+}
+
 impl<'a> Season<'a> {
     pub fn new(players: &'a Players) -> Self {
         Self { players, games: 0, all: Figures::default(), tables: Default::default(), worst: Vec::new() }
@@ -87,28 +104,19 @@ impl<'a> Season<'a> {
     pub fn add(&mut self, number: u64, game: &Annotated) {
         let sides = self.players.sides_in(game);
         self.games += u64::from(!sides.is_empty());
-        let row = |(place, name): (usize, &str)| (place, name.to_owned());
         for side in sides {
-            let Some(Summary { accuracy, .. }) = Summary::of(side, &game.verdicts) else { continue };
-            let is_own =
-                |(_, verdict): &(usize, &Verdict)| verdict.played.is_some() && verdict.before.side_to_move() == side;
-            let own = Vec::from_iter(game.verdicts.iter().enumerate().filter(is_own));
-            let [colours, phases, openings, kinds, clocks] = &mut self.tables;
-            let opening = game.opening.map_or((1, "(unnamed)"), |(opening, _)| (0, opening.family()));
-            let colour = colours.entry((side as usize, side.to_string())).or_default();
-            for figures in [&mut self.all, colour, openings.entry(row(opening)).or_default()] {
-                figures.add(own.iter().map(|&(_, verdict)| verdict), Some(accuracy));
+            let (own, mut rows) = (plies_of(side, &game.verdicts), BTreeMap::<_, Vec<usize>>::new());
+            for &ply in &own {
+                for (table, row) in rows_of(game, ply).into_iter().enumerate() {
+                    row.into_iter().for_each(|row| rows.entry((table, row)).or_default().push(ply));
+                }
+                self.worst.extend(game.verdicts[ply].slip.map(|_| WorstMove::new(number, ply, game, self.players)));
             }
-            for &(ply, verdict) in &own {
-                phases.entry(row(phase(&verdict.before))).or_default().add([verdict], Some(verdict.accuracy()));
-                if let Some(place) = game.clock(ply).map(|left| CLOCKS.partition_point(|it| it.0 <= left.as_secs())) {
-                    clocks.entry(row((place, CLOCKS[place].1))).or_default().add([verdict], Some(verdict.accuracy()));
-                }
-                if verdict.slip.is_some() {
-                    let kind = verdict.remark.map_or((1, "other".to_owned()), |remark| (0, remark.kind()));
-                    kinds.entry(kind).or_default().add([verdict], None);
-                    self.worst.push(WorstMove::new(number, ply, game, self.players));
-                }
+            Summary::of_plies(&own, &game.verdicts).inspect(|summary| self.all.add(own.len(), summary, true));
+            for ((table, row), plies) in rows {
+                let (figures, has_accuracy) =
+                    (self.tables[table].entry(row).or_default(), TABLES[table].0 != "by_kind");
+                Summary::of_plies(&plies, &game.verdicts).inspect(|it| figures.add(plies.len(), it, has_accuracy));
             }
         }
         self.worst.sort_by(|left, right| right.lost.total_cmp(&left.lost));

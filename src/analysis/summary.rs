@@ -18,8 +18,13 @@ pub struct Summary {
 impl Summary {
     /// `None` for a player without a move.
     pub fn of(side: Color, verdicts: &[Verdict]) -> Option<Self> {
-        let is_own = |verdict: &Verdict| verdict.played.is_some() && verdict.before.side_to_move() == side;
-        let own: Vec<_> = verdicts.iter().zip(volatilities(verdicts)?).filter(|(verdict, _)| is_own(verdict)).collect();
+        Self::of_plies(&plies_of(side, verdicts), verdicts)
+    }
+
+    /// The same for some of a game's moves.
+    pub fn of_plies(plies: &[usize], verdicts: &[Verdict]) -> Option<Self> {
+        let weights = volatilities(verdicts)?;
+        let own = Vec::from_iter(plies.iter().map(|&ply| (&verdicts[ply], weights[ply])));
         let sum = |term: &dyn Fn(&Verdict, f64) -> f64| {
             own.iter().map(|&(verdict, weight)| term(verdict, weight)).sum::<f64>()
         };
@@ -33,6 +38,11 @@ impl Summary {
             slips: Slip::ALL.map(|slip| own.iter().filter(|(verdict, _)| verdict.slip == Some(slip)).count()),
         })
     }
+}
+
+pub fn plies_of(side: Color, verdicts: &[Verdict]) -> Vec<usize> {
+    let is_own = |verdict: &Verdict| verdict.played.is_some() && verdict.before.side_to_move() == side;
+    (0..verdicts.len()).filter(|&ply| is_own(&verdicts[ply])).collect()
 }
 
 /// For each ply, the standard deviation of the winning chances in the window that ends with it.

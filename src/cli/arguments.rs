@@ -4,6 +4,7 @@ use std::{path::PathBuf, sync::Arc, thread};
 
 use anyhow::{Context as _, Result, ensure};
 use clap::{Args, builder::RangedU64ValueParser};
+use encoding_rs::Encoding;
 
 use crate::{
     chess::{Game, Position},
@@ -51,6 +52,10 @@ pub fn count(text: &str) -> Result<u64, String> {
 
 pub fn count_or_zero(text: &str) -> Result<u64, String> {
     if text == "0" { Ok(0) } else { count(text) }
+}
+
+pub fn encoding(label: &str) -> Result<&'static Encoding, &'static str> {
+    Encoding::for_label(label.as_bytes()).ok_or("expected an encoding such as utf-8, latin1 or windows-1251")
 }
 
 pub fn share(text: &str) -> Result<f64, String> {

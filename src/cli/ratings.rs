@@ -4,9 +4,10 @@ use std::path::PathBuf;
 
 use anyhow::{Context as _, Result, bail, ensure};
 use clap::Args;
+use encoding_rs::Encoding;
 
 use super::{
-    arguments::Switch,
+    arguments::{self, Switch},
     console::{Progress, say},
 };
 use crate::{
@@ -29,6 +30,9 @@ pub struct Ratings {
     /// Fix one player's rating [default: the mean is 0]
     #[arg(long, value_name = "NAME=ELO", value_parser = name_and_elo)]
     anchor: Option<(String, f64)>,
+    /// How names are read, such as latin1 or windows-1251
+    #[arg(long, default_value = "utf-8", value_parser = arguments::encoding)]
+    encoding: &'static Encoding,
     /// Print one JSON object instead of the table
     #[arg(long, value_name = "0|1", default_value = "0", num_args = 0..=1, default_missing_value = "1", require_equals = true)]
     json: Switch,
@@ -44,7 +48,7 @@ impl Ratings {
     pub fn run(self, context: &Context) -> Result<()> {
         let results = self.read(context)?;
         let anchor = self.anchor.as_ref().map(|(name, elo)| {
-            let known = || excerpt(&results.names().join(", "));
+            let known = || excerpt(&results.names().join("; "));
             let player = results.find(name).with_context(|| format!("no player is `{}`: {}", excerpt(name), known()));
             player.map(|player| Anchor { player, elo: *elo })
         });
@@ -59,7 +63,7 @@ impl Ratings {
     }
 
     fn read(&self, context: &Context) -> Result<Results> {
-        let (mut results, progress) = (Results::default(), Progress::new());
+        let (mut results, progress) = (Results::with_encoding(self.encoding), Progress::new());
         for (path, done) in self.files.iter().zip(0..) {
             ensure!(!context.is_typed || path != STANDARD_INPUT, "name the file to read");
             let ((text, gauge), mut games) = (input::open(path)?, 0_u64);
@@ -76,6 +80,9 @@ impl Ratings {
                 let cause = "lack a result or two different players, and are left out";
                 progress.warn(format_args!("note: {}: {left_out} of {games} games {cause}", path.display()));
             }
+        }
+        if results.names().iter().any(|name| name.contains(char::REPLACEMENT_CHARACTER)) {
+            progress.warn("note: some names are in another encoding; name it, as in --encoding latin1");
         }
         ensure!(!results.names().is_empty(), "there is no game with a result and the tags White and Black");
         Ok(results)

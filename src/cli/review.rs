@@ -10,7 +10,7 @@ use clap::Args;
 use encoding_rs::Encoding;
 
 use super::{
-    arguments::Switch,
+    arguments::{self, Switch},
     batch::{BatchOptions, Ending},
     console::{self, say, warn},
 };
@@ -49,12 +49,8 @@ pub struct Review {
     #[arg(long, value_name = "FILE")]
     mistakes: Option<PathBuf>,
     /// How names and comments are read, such as latin1 or windows-1251. The PGN keeps their bytes
-    #[arg(long, default_value = "utf-8", value_parser = encoding)]
+    #[arg(long, default_value = "utf-8", value_parser = arguments::encoding)]
     encoding: &'static Encoding,
-}
-
-fn encoding(label: &str) -> Result<&'static Encoding, &'static str> {
-    Encoding::for_label(label.as_bytes()).ok_or("expected an encoding such as utf-8, latin1 or windows-1251")
 }
 
 /// Where each game goes.
@@ -164,11 +160,12 @@ impl Review {
                 self.encoding.name()
             ));
         }
+        let is_whole = ending.is_finished() && season.games > 0;
         let summary = Some(&season).filter(|_| !self.player.is_empty());
-        let page = page.map(|page| page.finish(summary)?.commit_if(ending.is_finished())).transpose()?;
+        let page = page.map(|page| page.finish(summary)?.commit_if(is_whole)).transpose()?;
         let page = page.map(|path| path.display().to_string()).inspect(|path| warn(format_args!("note: wrote {path}")));
         if let Some(Mistakes { file, count, .. }) = mistakes {
-            warn(format_args!("note: wrote {count} puzzles to {}", file.commit_if(ending.is_finished())?.display()));
+            warn(format_args!("note: wrote {count} puzzles to {}", file.commit_if(is_whole)?.display()));
         }
         // Standard output holds nothing but the PGN or the JSON, if it holds either.
         let tell =
@@ -179,7 +176,7 @@ impl Review {
             None => {}
         }
         pgn.map_or(Ok(()), |path| tell(format!("Wrote {games_analysed} analysed games to {}", path.display())))?;
-        ensure!(season.games > 0 || !ending.is_finished(), "no analysed game has a player of exactly that name");
+        ensure!(is_whole || !ending.is_finished(), "no analysed game has a player of exactly that name");
         Ok(())
     }
 }

@@ -108,6 +108,11 @@ fn choose_group(players: &mut [Entry], meetings: &[([usize; 2], Meetings)], anch
     (0..players.len()).filter(|&player| is_member(player)).collect()
 }
 
+/// Adding zero turns -0.0 into 0.0.
+fn tenths(figure: f64) -> String {
+    format!("{:.1}", (10.0 * figure).round() / 10.0 + 0.0)
+}
+
 impl fmt::Display for RatingList {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         let width = self.players.iter().map(|entry| entry.name.chars().count()).fold(4, usize::max);
@@ -115,13 +120,12 @@ impl fmt::Display for RatingList {
         for (Entry { name, elo, error, games, score, wins, draws, losses, unrated }, rank) in
             self.players.iter().zip(1..)
         {
-            let [elo, error] =
-                [elo, error].map(|figure| figure.map_or("-".to_owned(), |figure| format!("{figure:.1}")));
+            let [elo, error] = [elo, error].map(|figure| figure.map_or("-".to_owned(), tenths));
             let (rank, percent) = (unrated.map_or(rank.to_string(), |_| "-".to_owned()), 100.0 * score);
             write!(out, "\n{rank:>4} {name:<width$} {elo:>7} {error:>7} {games:>7} {percent:>6.1}%")?;
             write!(out, " {wins:>7} {draws:>7} {losses:>7}")?;
             unrated.map_or(Ok(()), |reason| write!(out, "  not rated ({reason})"))?;
         }
-        self.white_advantage.map_or(Ok(()), |elo| write!(out, "\nWhite's advantage: {elo:.1}"))
+        self.white_advantage.map_or(Ok(()), |elo| write!(out, "\nWhite's advantage: {}", tenths(elo)))
     }
 }

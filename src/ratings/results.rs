@@ -2,6 +2,8 @@
 
 use std::collections::HashMap;
 
+use encoding_rs::{Encoding, UTF_8};
+
 use crate::{chess::GameResult, notation::excerpt};
 
 /// A pair's games are played at about the same time, so an older game has no partner.
@@ -20,6 +22,8 @@ pub struct Meetings {
 pub struct Results {
     /// As bytes, so that names in any encoding stay apart.
     numbers: HashMap<Vec<u8>, usize>,
+    /// For showing them, if it is not UTF-8.
+    encoding: Option<&'static Encoding>,
     pub(super) names: Vec<String>,
     /// By White and Black.
     pub(super) meetings: HashMap<[usize; 2], Meetings>,
@@ -28,6 +32,10 @@ pub struct Results {
 }
 
 impl Results {
+    pub fn with_encoding(encoding: &'static Encoding) -> Self {
+        Self { encoding: Some(encoding), ..Self::default() }
+    }
+
     /// The two games of a pair have the same `pair`, and count as one piece of evidence.
     pub fn add(&mut self, names: [&[u8]; 2], result: GameResult, pair: Option<u64>) {
         let [white, black] = names.map(|name| self.number_of(name));
@@ -44,7 +52,7 @@ impl Results {
     fn number_of(&mut self, name: &[u8]) -> usize {
         self.numbers.get(name).copied().unwrap_or_else(|| {
             self.numbers.insert(name.to_vec(), self.names.len());
-            self.names.push(excerpt(&String::from_utf8_lossy(name)));
+            self.names.push(excerpt(&self.encoding.unwrap_or(UTF_8).decode_without_bom_handling(name).0));
             self.names.len() - 1
         })
     }

@@ -4,6 +4,7 @@ use std::{
     fs::{self, File, TryLockError},
     io::{self, BufWriter, Read, Seek, Write},
     path::{Path, PathBuf},
+    time::SystemTime,
 };
 
 use same_file::Handle;
@@ -23,6 +24,8 @@ pub struct Kind {
     pub name: &'static str,
     /// Knows an earlier such file by its start.
     pub recognises: fn(&[u8]) -> bool,
+    /// For a kind whose files users add their own work to: whether all of one is such.
+    pub recognises_whole: fn(File) -> bool,
     /// Extensions that promise something else.
     pub misleading: &'static [&'static str],
 }
@@ -32,7 +35,7 @@ impl Kind {
     pub const ANY: Self = Self::new("anything", |_| true);
 
     pub const fn new(name: &'static str, recognises: fn(&[u8]) -> bool) -> Self {
-        Self { name, recognises, misleading: &[] }
+        Self { name, recognises, recognises_whole: |_| true, misleading: &[] }
     }
 }
 
@@ -62,9 +65,10 @@ pub fn check(path: &Path, kind: Kind, inputs: &[&Path]) -> Result<PathBuf, FileE
     if let Ok(metadata) = target.metadata() {
         let mut start = Vec::new();
         File::open(&target).and_then(|file| file.take(START_BYTES).read_to_end(&mut start)).in_file(path)?;
+        let is_such = || (kind.recognises)(&start) && File::open(&target).is_ok_and(kind.recognises_whole);
         if metadata.permissions().readonly() {
             return refuse("is read-only");
-        } else if !start.is_empty() && !(kind.recognises)(&start) {
+        } else if !start.is_empty() && !is_such() {
             return refuse(&format!("holds something other than {}, which would be lost", kind.name));
         }
     }
@@ -152,6 +156,13 @@ pub struct Output {
     target: PathBuf,
     kind: Kind,
     draft: Draft,
+    /// Of the target, when it was claimed.
+    stamp: Option<(u64, SystemTime)>,
+}
+
+fn stamp_of(path: &Path) -> Option<(u64, SystemTime)> {
+    let metadata = path.metadata().ok()?;
+    Some((metadata.len(), metadata.modified().ok()?))
 }
 
 impl Output {
@@ -159,7 +170,7 @@ impl Output {
         let target = check(path, kind, inputs)?;
         let draft = Draft::begin(&target).in_file(path)?;
         require_free(&target).in_file(path)?;
-        Ok(Self { path: path.to_owned(), target, kind, draft })
+        Ok(Self { path: path.to_owned(), stamp: stamp_of(&target), target, kind, draft })
     }
 
     pub fn write(&mut self, bytes: &[u8]) -> Result<(), FileError> {
@@ -171,18 +182,22 @@ impl Output {
         self.target.metadata().is_ok_and(|old| old.len() > 0)
     }
 
-    pub fn commit(mut self) -> Result<(), FileError> {
-        self.draft.rename_to(&self.target).in_file(&self.path)
+    pub fn commit(self) -> Result<(), FileError> {
+        self.commit_if(true).map(drop)
     }
 
     /// An unfinished result replaces no earlier one, but gets `.partial` added to its name. Returns the name.
     pub fn commit_if(mut self, is_finished: bool) -> Result<PathBuf, FileError> {
-        if !is_finished && self.would_replace() {
-            self.path.add_extension("partial");
-            self.target = check(&self.path, self.kind, &[])?;
+        // Other programs do not know of the claim.
+        let has_changed = self.would_replace() && stamp_of(&self.target) != self.stamp;
+        let mut path = self.path.clone();
+        if has_changed || !is_finished && self.would_replace() {
+            path.add_extension("partial");
+            self.target = check(&path, self.kind, &[])?;
         }
-        let path = self.path.clone();
-        self.commit().map(|()| path)
+        self.draft.rename_to(&self.target).in_file(&path)?;
+        let cause = format!("was changed during the run, so the result is in {}", path.display());
+        if has_changed { Err(FileError::new(&self.path, cause)) } else { Ok(path) }
     }
 
     /// Replaces the file now, and keeps the claim for a later version.

@@ -110,6 +110,14 @@ fn a_long_book_is_parsed_as_far_as_it_is_drawn() {
 }
 
 #[test]
+fn results_need_no_moves_and_no_event() {
+    let scratch = Scratch::new();
+    scratch.write("a.pgn", b"[White \"R\xe9ti\"]\n[Black \"B\"]\n[Result \"1/2-1/2\"]\n\n".repeat(6));
+    let list = scratch.ok("ratings a.pgn --json --encoding latin1 --anchor Réti=2500");
+    assert!(list.contains(r#"{"name":"Réti","elo":2500.0,"error":0.0,"games":6,"#), "{list}");
+}
+
+#[test]
 fn a_table_win_is_filtered_like_a_mate() {
     let scratch = Scratch::new();
     scratch.write("a.pgn", SCORED.replace("\n\n", "\n[FEN \"4k3/4p3/8/8/8/8/4P3/4K1N1 w - - 0 50\"]\n\n"));

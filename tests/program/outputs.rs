@@ -3,8 +3,10 @@
 use std::{
     collections::BTreeMap,
     fs::{self, File, OpenOptions},
+    io::Write,
     os::unix::fs::{PermissionsExt, symlink},
     path::PathBuf,
+    process::Stdio,
 };
 
 use crate::{
@@ -149,6 +151,30 @@ fn an_unfinished_result_never_replaces_a_finished_one() {
     assert!(names.map(|name| scratch.read(name)) == finished && scratch.read("net.nnue.f32.previous") == checkpoint);
     scratch.ok("train data=games.bin hidden=32 epochs=1 resume=net.nnue.f32 out=net.nnue");
     assert!(scratch.read("net.nnue") != finished[4] && !scratch.path("net.nnue.f32.previous").exists());
+}
+
+#[test]
+fn games_of_the_users_own_are_safe_among_analysed_ones_and_during_a_run() {
+    let scratch = Scratch::new();
+    scratch.write("mine.pgn", GAME);
+    let analysed = scratch.ok("analyse mine.pgn --depth 1");
+    for own in [
+        analysed + GAME,
+        "[Event \"A\"]\n\n1. e4 e5 2. Sf3 Sc6 *".to_owned(),
+        "[Event \"A\"]\n\n{A study} *".to_owned(),
+    ] {
+        scratch.write("season.pgn", own);
+        scratch.fails("analyse mine.pgn --out season.pgn", "would be lost");
+    }
+
+    let command =
+        scratch.command("analyse - --depth 1 --out new.pgn").stdin(Stdio::piped()).stderr(Stdio::piped()).spawn();
+    let mut running = command.unwrap();
+    // It reads its input only once it has claimed its output, and the pipe holds less than this.
+    running.stdin.as_mut().unwrap().write_all((GAME.to_owned() + &" ".repeat(1 << 20)).as_bytes()).unwrap();
+    scratch.write("new.pgn", GAME);
+    failed(&running.wait_with_output().unwrap(), "was changed during the run");
+    assert!(scratch.text("new.pgn") == GAME && scratch.text("new.pgn.partial").contains("[%eval"));
 }
 
 #[test]

@@ -70,6 +70,10 @@ fn a_season_sums_up_one_player_and_the_mistakes_can_be_drilled() {
     assert!(scratch.text("m.csv").contains(" b KQkq - 1 2,d8h4 f3h4,,,,,blunder hangingPiece,"));
     let text = scratch.ok("analyse in.pgn --nodes 5000 --player Ben --html");
     assert!(text.contains("\nBen: 3 games\n") && text.contains("It allows mate in 1. in.html#g2m6"), "{text}");
+    let (drills, mut piped) =
+        (scratch.read("m.csv"), scratch.command("analyse - --depth 1 --player Dora --mistakes m.csv"));
+    assert!(!piped.stdin(fs::File::open(scratch.path("in.pgn")).unwrap()).output().unwrap().status.success());
+    assert!(scratch.read("m.csv") == drills);
     scratch.fails("analyse in.pgn --player Dora", "among its players are: Ben; Carl; Smith, Anna");
 
     // The state folder cannot be moved on Windows.

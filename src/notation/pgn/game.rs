@@ -15,7 +15,7 @@ pub const MAX_NESTING: u32 = 1000;
 const NULL_MOVES: [&str; 4] = ["--", "Z0", "0000", "@@@@"];
 /// In lower case, with nothing but letters and digits.
 const CHESS_VARIANTS: &str = "chess standard standardchess normal normalchess classic classicchess classical \
-    classicalchess fromposition position setup 960 chess960 chess960fromposition frc dfrc fischer fischerandom \
+    classicalchess fromposition customposition position setup chess960frc 960 chess960 chess960fromposition frc dfrc fischer fischerandom \
     fischerrandom fischerandomchess fischerrandomchess fischerrandom960 doublefischerrandom freestyle freestylechess";
 /// The chess servers' names for ordinary rules from another start.
 const VARIANTS_WITH_A_FEN: &str = "wildfr wild2 wild3 wild4 wild5 wild8 wild8a nocastle";

@@ -207,7 +207,10 @@ impl<R: BufRead> PgnReader<R> {
 
     /// A game without moves ends where the tags of the next begin.
     fn starts_game_after_tags(&mut self, game: &PgnGame) -> io::Result<bool> {
-        Ok(self.is_ahead(FIRST_TAG)? && game.tag("Event").is_some())
+        let Some(first) = game.tags.first() else { return Ok(false) };
+        let name = self.line_ahead()?[1..].split(|&byte| byte == b'"').next().unwrap_or_default().trim_ascii();
+        Ok(name == first.name.as_bytes() && game.tags.len() > 1
+            || self.is_ahead(FIRST_TAG)? && game.tag("Event").is_some())
     }
 
     /// Move 1 at the start of a line ends a title, and also the line before in a list of openings without results.
