@@ -1,6 +1,6 @@
 //! Iterative deepening with aspiration windows.
 
-use std::sync::atomic::Ordering::Relaxed;
+use std::{borrow::Cow, sync::atomic::Ordering::Relaxed};
 
 use super::{
     Bound, Depth, Job, Line,
@@ -12,7 +12,7 @@ use super::{
 };
 use crate::{
     chess::{Move, Position},
-    eval::{MAX_PLY, Score},
+    eval::{MAX_PLY, Score, endgame},
     sys::simd::Simd,
 };
 
@@ -49,7 +49,6 @@ impl<'a, S: Simd> Searcher<'a, S> {
                 best_move_share: self.root.nodes_in_favourite() as f64 / self.nodes as f64,
                 stable_iterations,
                 score_drop: average - score,
-                drop_since_last_move: self.last_score.map_or(0, |last| last - score),
             };
             average = if depth == 1 { score } else { score.pulled_toward(average, 50) };
             self.poll();
@@ -59,8 +58,25 @@ impl<'a, S: Simd> Searcher<'a, S> {
             }
         }
         self.share_nodes();
-        *self.last_score = Some(self.root.best.score);
-        self.root.lines().to_vec()
+        self.finished_lines().into_owned()
+    }
+
+    /// With their scores scaled down where they end in a drawish ending, if the search has not done so.
+    fn finished_lines(&self) -> Cow<'_, [Line]> {
+        let (mut lines, mut ceiling) = (Cow::Borrowed(self.root.lines()), Score::INFINITE);
+        if self.is_in_drawish_ending {
+            for line in lines.to_mut() {
+                let end = line.moves.iter().fold(self.job.game.position().clone(), |position, &mv| position.after(mv));
+                let at_end = |score: Score| if line.moves.len().is_multiple_of(2) { score } else { -score };
+                if endgame::is_drawish(&end, at_end(line.score)) {
+                    line.score = at_end(endgame::scaled(&end, at_end(line.score)));
+                }
+                // The lines keep the order that the search gave them.
+                ceiling = ceiling.min(line.score);
+                line.score = if self.job.root_ranking.is_none() { ceiling } else { line.score };
+            }
+        }
+        lines
     }
 
     fn has_wanted_mate(&self) -> bool {
@@ -136,8 +152,9 @@ impl<'a, S: Simd> Searcher<'a, S> {
 
     fn announce(&mut self) {
         self.share_nodes();
-        if let Some(observe) = &mut self.observer {
-            observe(Event::Lines(self.root.lines()));
+        if let Some(observe) = self.observer.take() {
+            observe(Event::Lines(&self.finished_lines()));
+            self.observer = Some(observe);
         }
     }
 

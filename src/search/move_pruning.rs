@@ -8,18 +8,13 @@ use super::{
     reductions::{self, PLY},
     tunables::*,
 };
-use crate::eval::Score;
 
 const MAX_FUTILITY_DEPTH: Depth = 8;
 const MAX_HISTORY_PRUNING_DEPTH: Depth = 5;
 
 /// Whether to leave a move out, once another has avoided mate. It may also end the picker's quiet moves.
 #[inline(always)]
-pub fn prunes_move(node: &mut Node<'_>, candidate: &Candidate, picker: &mut Picker<'_>) -> bool {
-    // A check has few answers, and any of them may be the only one.
-    if node.position.in_check() {
-        return false;
-    }
+pub fn prunes_move(node: &Node<'_>, candidate: &Candidate, picker: &mut Picker<'_>) -> bool {
     if is_late(node, candidate) {
         picker.skip_quiets_but_checks();
     }
@@ -28,18 +23,15 @@ pub fn prunes_move(node: &mut Node<'_>, candidate: &Candidate, picker: &mut Pick
         return !picker.is_in_good_noisy()
             && (is_futile_capture(node, candidate) || fails_see(node, candidate, threshold));
     }
-    // Neither the evaluation nor the history can tell that a check mates.
-    if node.position.checks_directly(candidate.mv) {
-        return fails_see(node, candidate, -noisy_exchange_per_depth() * node.depth);
-    }
     let depth = lmr_depth(node, candidate);
-    if let Some(hope) = futile_hope(node, candidate, depth) {
-        // The move was not searched, so the node's upper bound has to allow for it.
-        node.best_score = node.best_score.max(hope);
+    // Neither the evaluation nor the history can tell that a check mates.
+    let is_check = node.position.checks_directly(candidate.mv);
+    if !is_check && is_futile_quiet(node, candidate, depth) {
         picker.skip_quiets_but_checks();
         return true;
     }
-    has_bad_history(node, candidate, depth) || fails_see(node, candidate, -quiet_exchange_quadratic() * depth * depth)
+    !is_check && has_bad_history(node, candidate, depth)
+        || fails_see(node, candidate, -quiet_exchange_quadratic() * depth * depth)
 }
 
 /// About the depth at which a quiet move would be searched.
@@ -56,18 +48,21 @@ fn is_late(node: &Node<'_>, candidate: &Candidate) -> bool {
     candidate.number >= hundredths / if node.improving { 100 } else { 200 }
 }
 
-/// Futility pruning: the most that a quiet move can be expected to score, if that does not beat alpha.
+/// Futility pruning: a quiet move cannot be expected to lift the evaluation above alpha.
 #[inline(always)]
-fn futile_hope(node: &Node<'_>, candidate: &Candidate, depth: Depth) -> Option<Score> {
+fn is_futile_quiet(node: &Node<'_>, candidate: &Candidate, depth: Depth) -> bool {
     let margin = futility_base() + futility_per_depth() * depth + candidate.history / futility_history_divisor();
-    Some(node.eval + margin).filter(|&hope| depth <= MAX_FUTILITY_DEPTH && hope <= node.alpha)
+    depth <= MAX_FUTILITY_DEPTH && node.eval + margin <= node.alpha && !node.position.in_check()
 }
 
 /// Capture futility pruning: a losing capture would leave the node short of alpha even if it kept what it takes.
 #[inline(always)]
 fn is_futile_capture(node: &Node<'_>, &Candidate { mv, .. }: &Candidate) -> bool {
     let hope = node.eval + node.position.material_gain(mv) + noisy_futility_per_depth() * node.depth;
-    node.depth <= MAX_FUTILITY_DEPTH && hope <= node.alpha && !node.position.checks_directly(mv)
+    node.depth <= MAX_FUTILITY_DEPTH
+        && hope <= node.alpha
+        && !node.position.in_check()
+        && !node.position.checks_directly(mv)
 }
 
 /// History pruning: the move has kept failing elsewhere.

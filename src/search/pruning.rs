@@ -47,7 +47,7 @@ impl<S: Simd> Searcher<'_, S> {
             self.null_move_pruning(node)?;
             self.probcut(node)?;
         }
-        probtt_cutoff(node)
+        tt_probcut(node)
     }
 
     /// Razoring: so far behind that only a capture could help.
@@ -56,6 +56,7 @@ impl<S: Simd> Searcher<'_, S> {
         if node.depth <= MAX_RAZORING_DEPTH
             && node.estimate + razoring_margin(node.depth) < node.alpha
             && node.alpha.0 < 2000
+            && node.tt_entry.best_move.is_none_or(|mv| node.position.is_noisy(mv))
         {
             let score = self.quiesce::<ZeroWindowNode>(node.position, node.window());
             if score <= node.alpha {
@@ -105,8 +106,11 @@ impl<S: Simd> Searcher<'_, S> {
         let position = node.position;
         let margin = probcut_margin() - probcut_improving() * i32::from(node.improving);
         let (raised_beta, depth) = (node.beta + margin, node.depth - PROBCUT_REDUCTION);
-        let tt_objects = node.tt_entry.bound.is_some() && node.tt_entry.score < raised_beta;
-        if node.depth < MIN_PROBCUT_DEPTH || tt_objects {
+        let is_likely = match node.tt_entry.bound {
+            Some(_) => node.tt_entry.score >= raised_beta,
+            None => node.eval >= node.beta,
+        };
+        if node.depth < MIN_PROBCUT_DEPTH || !is_likely {
             return Continue(());
         }
 
@@ -146,7 +150,7 @@ fn reverse_futility_pruning(node: &Node<'_>) -> Phase {
 
 /// TT ProbCut: the TT may already hold a shallower search that beat beta by a wide margin.
 #[inline(always)]
-fn probtt_cutoff(node: &Node<'_>) -> Phase {
+fn tt_probcut(node: &Node<'_>) -> Phase {
     let (entry, raised_beta) = (&node.tt_entry, node.beta + table_probcut_margin());
     let is_safe = entry.is_lower_bound()
         && entry.depth > node.depth - PROBCUT_REDUCTION

@@ -13,7 +13,7 @@ use super::{
 };
 use crate::{
     chess::{Bitboard, Key, Move, Position},
-    eval::{Evaluator, MAX_PLY, Score},
+    eval::{Evaluator, MAX_PLY, Score, endgame},
     sys::simd::Simd,
 };
 
@@ -62,7 +62,9 @@ pub struct Searcher<'a, S> {
     pub observer: Option<&'a mut dyn FnMut(Event<'_>)>,
     pub budget: TimeBudget,
     pub root: Root,
-    pub last_score: &'a mut Option<Score>,
+    /// The root is in a drawish ending. Its evaluations are then not scaled down, since the pruning margins would hide
+    /// the small steps that win or hold it. Only the finished scores are.
+    pub is_in_drawish_ending: bool,
     pub ply: usize,
     pub selective_depth: usize,
     /// Null moves are off before this ply, while one is being verified.
@@ -85,7 +87,7 @@ impl<'a, S: Simd> Searcher<'a, S> {
         job: &'a Job<'a>,
         observer: Option<&'a mut (dyn FnMut(Event<'_>) + 'o)>,
     ) -> Self {
-        let Worker { histories, evaluator, variations, keys, last_score } = worker;
+        let Worker { histories, evaluator, variations, keys } = worker;
         histories[0].fade();
         keys.clear();
         keys.extend(job.game.earlier_keys());
@@ -123,11 +125,11 @@ impl<'a, S: Simd> Searcher<'a, S> {
             nodes: 0,
             aborted: false,
             keys,
-            last_score,
             first_repeatable: 0,
             nodes_shared: 0,
             // Even with no time at all, these few nodes usually complete depth 1 and so avoid a junk move.
             next_poll: POLL_INTERVAL * root.lines().len() as u64,
+            is_in_drawish_ending: endgame::is_drawish(job.game.position(), root.best.score),
             root,
             frames: [blank; FRAMES],
         }

@@ -61,7 +61,8 @@ impl<S: Simd> Searcher<'_, S> {
         if !endgame::is_known(position, raw_eval) {
             node.correction = self.histories.corrections.get(position, recent);
             let corrected = raw_eval.0 * scale / 1024 * progress / 256 + node.correction;
-            node.eval = endgame::scaled(position, Score(corrected + self.job.noise.of(position)));
+            let eval = Score(corrected + self.job.noise.of(position));
+            node.eval = if self.is_in_drawish_ending { eval } else { endgame::scaled(position, eval) };
         }
         let tt_knows_better = node.tt_entry.settles(node.eval) && !node.tt_entry.score.is_decisive();
         node.estimate = if tt_knows_better { node.tt_entry.score } else { node.eval };

@@ -25,8 +25,6 @@ pub struct Trend {
     pub stable_iterations: u32,
     /// Centipawns lost against the running average.
     pub score_drop: i32,
-    /// Centipawns lost since the search for our last move.
-    pub drop_since_last_move: i32,
 }
 
 fn percent(value: i32) -> f64 {
@@ -54,10 +52,7 @@ impl TimeBudget {
         let share = income.saturating_sub(overhead / WORST_TO_USUAL_DELAY);
         // The increment arrives only after the move, so the ceiling depends on the clock alone.
         let ceiling = usable.mul_f64(if moves_left == 1 { 0.85 } else { 0.6 });
-        // An increment pays back a long think, so the iteration that matters may be finished.
-        let is_refilled = clock.moves_to_go.is_none() && clock.increment > overhead / WORST_TO_USUAL_DELAY;
-        let stretch = if is_refilled { time_hard_increment_percent() } else { time_hard_percent() };
-        let hard = share.mul_f64(percent(stretch)).min(ceiling);
+        let hard = share.mul_f64(percent(time_hard_percent())).min(ceiling);
         Self { soft: Some(share.mul_f64(percent(time_soft_percent())).min(hard)), hard: Some(hard) }
     }
 
@@ -73,8 +68,7 @@ impl TimeBudget {
         let effort = percent(time_node_share_base()) - percent(time_node_share_slope()) * trend.best_move_share;
         let stability =
             percent(time_unstable_percent() - time_stability_step() * trend.stable_iterations.min(7) as i32);
-        let drop = trend.score_drop + trend.drop_since_last_move * time_last_move_percent() / 100;
-        let worry = (1.0 + f64::from(drop * time_falling_score_permille()) / 1000.0).clamp(0.85, 1.5);
+        let worry = (1.0 + f64::from(trend.score_drop * time_falling_score_permille()) / 1000.0).clamp(0.85, 1.5);
         let factor = (effort * stability * worry).max(0.1);
         !self.is_exhausted(|| elapsed) && self.soft.is_none_or(|soft| elapsed < soft.mul_f64(factor))
     }

@@ -14,7 +14,7 @@ use super::{
 };
 use crate::{
     chess::{Game, Key},
-    eval::{AuxiliaryNets, Evaluator, Score, nnue::Network},
+    eval::{AuxiliaryNets, Evaluator, nnue::Network},
     sys::{
         memory::LargeSlice,
         simd::{Tier, dispatch},
@@ -62,23 +62,19 @@ pub struct Worker {
     pub(super) variations: Variations,
     /// The keys of the game and of the line being searched.
     pub(super) keys: Vec<Key>,
-    /// Of the last search, which in a game was for the same side.
-    pub(super) last_score: Option<Score>,
 }
 
 impl Worker {
     /// Without a network, the worker uses the classical evaluation.
     pub fn new(network: Option<&Arc<Network>>) -> io::Result<Self> {
         let (histories, evaluator) = (LargeSlice::zeroed(1)?, Evaluator::new(network)?);
-        let mut worker =
-            Self { histories, evaluator, variations: Variations::new(), keys: Vec::new(), last_score: None };
+        let mut worker = Self { histories, evaluator, variations: Variations::new(), keys: Vec::new() };
         worker.forget();
         Ok(worker)
     }
 
     pub fn forget(&mut self) {
         self.histories.clear();
-        self.last_score = None;
     }
 
     /// Searches as the leading thread, which watches the limits and tells `observe` of its progress.

@@ -43,6 +43,12 @@ fn against_bare_king(position: &Position, strong: Color) -> Option<Score> {
     }
 }
 
+/// Whether [`scaled`] would shrink this evaluation.
+pub fn is_drawish(position: &Position, eval: Score) -> bool {
+    let strong = if eval > Score::DRAW { position.side_to_move() } else { !position.side_to_move() };
+    (1..KNOWN_WIN).contains(&eval.0.abs()) && drawishness(position, strong).is_some()
+}
+
 /// Scales down an evaluation whose leader can seldom win.
 #[inline(always)]
 pub fn scaled(position: &Position, eval: Score) -> Score {

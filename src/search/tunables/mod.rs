@@ -85,8 +85,8 @@ tunables! {
     second_look_bonus_percent = 70, 0..=200;
     table_cutoff_penalty_percent = 68, 0..=150;
     eval_swing_weight = 6, 0..=20;
-    eval_swing_bonus_max = 750, 100..=1500;
-    eval_swing_penalty_max = 500, 100..=1500;
+    eval_swing_bonus_max = 1200, 100..=1500;
+    eval_swing_penalty_max = 800, 100..=1500;
     countermove_bonus = 2900, 0..=12000;
     check_bonus = 6827, 0..=16000;
     threat_bonus = 7652, 0..=20000;
@@ -101,11 +101,9 @@ tunables! {
     time_increment_percent = 80, 40..=100;
     time_soft_percent = 72, 40..=120;
     time_hard_percent = 420, 200..=700;
-    time_hard_increment_percent = 700, 200..=1500;
     time_node_share_base = 220, 160..=300;
     time_node_share_slope = 150, 60..=155;
     time_unstable_percent = 135, 100..=200;
     time_stability_step = 7, 0..=12;
     time_falling_score_permille = 8, 0..=25;
-    time_last_move_percent = 40, 0..=100;
 }
