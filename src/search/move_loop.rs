@@ -99,7 +99,8 @@ impl<'a, S: Simd> Searcher<'a, S> {
     #[inline(always)]
     fn search_move<K: NodeKind>(&mut self, node: &Node<'_>, candidate: &Candidate, mut depth: Depth) -> Score {
         self.frame(node).move_number = candidate.number;
-        let child = self.enter(node.position, candidate.mv, candidate.butterfly);
+        let mut child = node.position.clone();
+        self.enter(&mut child, candidate.mv, candidate.butterfly);
         let is_first = candidate.number == 1;
         let mut score = Score::INFINITE;
         if K::PV {

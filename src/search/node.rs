@@ -301,6 +301,10 @@ impl<'a, S: Simd> Searcher<'a, S> {
             Some(mv) if node.position.is_legal(mv) => Some(mv),
             _ => None,
         };
+        // That move comes first, and its entry can load while the node is evaluated.
+        if let Some(mv) = node.tt_entry.best_move {
+            self.tt.prefetch(node.position.likely_tt_key_after(mv));
+        }
         Continue(())
     }
 

@@ -118,7 +118,8 @@ impl<S: Simd> Searcher<'_, S> {
         let mut picker =
             Picker::noisy(node.tt_entry.best_move.filter(|&mv| position.is_noisy(mv)), raised_beta - node.eval);
         while let Some(mv) = self.next_move(&mut picker, position) {
-            let child = self.enter(position, mv, None);
+            let mut child = position.clone();
+            self.enter(&mut child, mv, None);
             let mut score = -self.quiesce::<ZeroWindowNode>(&child, window);
             if score >= raised_beta {
                 score = -self.search::<ZeroWindowNode>(&child, depth, window, !node.cut_node);

@@ -75,7 +75,8 @@ impl<S: Simd> Searcher<'_, S> {
                 }
             }
             tried += 1;
-            let child = self.enter(position, mv, None);
+            let mut child = position.clone();
+            self.enter(&mut child, mv, None);
             let score = -self.quiesce::<K>(&child, node.window().flipped());
             self.leave();
             if self.aborted {

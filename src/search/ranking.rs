@@ -73,7 +73,7 @@ pub fn rank_noisy(moves: &mut [Ranked], position: &Position, histories: &Histori
 impl QuietContext<'_> {
     /// Returns the logit that counts as usual here.
     #[inline(always)]
-    pub fn rank(&self, simd: impl Simd, moves: &mut [Ranked], position: &Position, histories: &Histories) -> i32 {
+    pub fn rank(self, simd: impl Simd, moves: &mut [Ranked], position: &Position, histories: &Histories) -> i32 {
         if let Some(policy) = self.policy {
             return self.rank_by_policy(simd, moves, position, histories, policy);
         }

@@ -155,9 +155,9 @@ impl<'a, S: Simd> Searcher<'a, S> {
         Some(mv)
     }
 
-    /// Steps into a legal move, and returns the new position.
+    /// Steps into a legal move, and plays it in place: copying a position that was just changed would stall the CPU.
     #[inline(always)]
-    pub fn enter(&mut self, position: &Position, mv: Move, butterfly: Option<Butterfly>) -> Position {
+    pub fn enter(&mut self, position: &mut Position, mv: Move, butterfly: Option<Butterfly>) {
         let frame = self.frame_near(self.ply, 0);
         frame.played = PieceTo::of(position, mv);
         frame.butterfly = butterfly;
@@ -166,9 +166,9 @@ impl<'a, S: Simd> Searcher<'a, S> {
         self.keys.push(position.key());
         self.ply += 1;
         self.nodes += 1;
-        let (child, recent) = (position.after(mv), self.recent_moves(self.ply));
-        self.histories.corrections.prefetch(&child, recent);
-        child
+        position.play_unchecked(mv);
+        let recent = self.recent_moves(self.ply);
+        self.histories.corrections.prefetch(position, recent);
     }
 
     #[inline(always)]

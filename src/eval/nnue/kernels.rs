@@ -19,7 +19,16 @@ pub fn update<S: Simd, const ADDED: usize, const REMOVED: usize>(
     added: [&[Block]; ADDED],
     removed: [&[Block]; REMOVED],
 ) {
-    for block in 0..target.len() {
+    // Rows of one known length need no bounds check in the loop.
+    let blocks = target.len();
+    let (source, mut added, mut removed) = (&source[..blocks], added, removed);
+    for row in &mut added {
+        *row = &row[..blocks];
+    }
+    for row in &mut removed {
+        *row = &row[..blocks];
+    }
+    for block in 0..blocks {
         let mut sum = simd.load(&source[block]);
         for row in added {
             sum = simd.add(sum, simd.load(&row[block]));
