@@ -38,6 +38,12 @@ impl Slip {
     }
 }
 
+/// Lichess's formulas are made for Stockfish's scores, which are about 1.5 times Vaquita's until the game is won.
+pub fn on_lichess_scale(score: Score) -> Score {
+    let is_ordinary = score.centipawns().abs() <= Score::MAX_SHOWN - 100;
+    if is_ordinary { score + (score.centipawns() / 2).clamp(-100, 100) } else { score }
+}
+
 pub fn capped(score: Score) -> i32 {
     score.centipawns().clamp(-MAX_CENTIPAWNS, MAX_CENTIPAWNS)
 }

@@ -1,7 +1,12 @@
 //! What the engine sees in one position of a game, before it knows how the game went on.
 
-use super::Analyst;
-use crate::{chess::Game, engine::Limits, player::PvLine, remote::Fault};
+use super::{Analyst, judgement::on_lichess_scale};
+use crate::{
+    chess::Game,
+    engine::Limits,
+    player::{Player, PvLine},
+    remote::Fault,
+};
 
 /// A shorter line seldom shows why a move is good.
 const LEAST_PLIES: u32 = 6;
@@ -32,7 +37,13 @@ impl Analyst<'_> {
         let runner_up = runner_up.map(|line| PvLine { score: line.score.min(best.score), ..line });
         let limits = Limits { search_moves: Vec::new(), ..limits };
         let runner_up = runner_up.map(|line| self.lengthened(game, line, &limits)).transpose()?;
-        Ok(Look { best: self.lengthened(game, best, &limits)?, runner_up })
+        let mut look = Look { best: self.lengthened(game, best, &limits)?, runner_up };
+        if matches!(self.player, Player::BuiltIn(_)) {
+            for line in look.runner_up.iter_mut().chain([&mut look.best]) {
+                line.score = on_lichess_scale(line.score);
+            }
+        }
+        Ok(look)
     }
 
     /// A search that is cut off, or that ends in the TT, has only the start of its line. The TT still has the rest.

@@ -37,6 +37,17 @@ fn the_move_that_allows_a_sacrifice_is_the_blunder() {
 }
 
 #[test]
+fn our_scores_are_put_on_lichesss_scale_and_another_engines_are_not() {
+    let [ours, others] = ["--depth 4", "--depth 4 --engine SELF"].map(|options| {
+        let text = analysed(LOST_QUEEN, options);
+        let evals = text.split("[%eval ").skip(1).map(|rest| rest.split(']').next().unwrap().parse::<f64>().unwrap());
+        Vec::from_iter(evals.map(|pawns| (100.0 * pawns).round() as i32))
+    });
+    assert!(others.iter().any(|score| (2..200).contains(score)) && others.iter().any(|&score| score > 200));
+    assert_eq!(ours, Vec::from_iter(others.iter().map(|score| score + (score / 2).clamp(-100, 100))));
+}
+
+#[test]
 fn a_move_keeps_its_own_eval_and_gets_no_second() {
     let text = analysed(&GAME.replace("{mine}", "{[%eval 9.87]}").replace("Nf6", "Nf6 {[%eval #1]}"), "--nodes 2000");
     assert!(text.matches("[%eval").count() == 7 && text.contains("9.87") && text.contains("{Blunder. "), "{text}");
