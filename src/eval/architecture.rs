@@ -122,8 +122,8 @@ impl std::str::FromStr for KingBuckets {
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
         let numbers =
-            text.split([',', ' ', '\n', '[', ']']).filter(|word| !word.is_empty()).map(|word| word.parse().ok());
-        let buckets = numbers.collect::<Option<Vec<u8>>>().and_then(|numbers| match numbers[..] {
+            text.split([',', ' ', '\n', '[', ']']).filter(|word| !word.is_empty()).map(|word| word.parse::<u8>().ok());
+        let buckets = numbers.collect::<Option<Vec<_>>>().and_then(|numbers| match numbers[..] {
             [1] => Some(Self::NONE),
             [4] => Some(Self::FOUR),
             _ => Self::new(numbers.try_into().ok()?),

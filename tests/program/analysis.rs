@@ -2,7 +2,7 @@
 
 use std::{fs::File, process::Output};
 
-use crate::support::{Scratch, Uci, after, failed, succeeded};
+use crate::support::{Scratch, Uci, failed, succeeded};
 
 pub const GAME: &str = "[Event \"A\"]\n[White \"Anna\"]\n[Black \"Ben\"]\n[Result \"1-0\"]\n\n\
     1. e4 e5 2. Bc4 {mine} Nc6 3. Qh5 Nf6 (3... g6) 4. Qxf7# 1-0\n\n";
@@ -240,7 +240,7 @@ fn ctrl_c_keeps_the_finished_games() {
     let mut lines = BufReader::new(running.0.stdout.take().unwrap()).lines();
     lines.find(|line| line.as_ref().unwrap().starts_with("Result")).unwrap().unwrap();
     assert!(std::process::Command::new("kill").args(["-INT", &running.0.id().to_string()]).status().unwrap().success());
-    let games: usize = after(&lines.last().unwrap().unwrap(), "Wrote").parse().unwrap();
+    let games: usize = crate::support::after(&lines.last().unwrap().unwrap(), "Wrote").parse().unwrap();
     assert!(running.0.wait().unwrap().code() == Some(1) && (1..5000).contains(&games));
     assert_eq!(scratch.text("out.pgn").matches("[%eval").count(), 7 * games);
     assert_eq!(scratch.text("out.html").matches("class=\"game\"").count(), games);
