@@ -37,7 +37,8 @@ pub const ANALYSED_GAMES: Kind = Kind {
 /// The text of a game with notes added. It must have none yet.
 pub fn add(annotated: &Annotated, engine: &str) -> Vec<u8> {
     let Annotated { game, line, verdicts, .. } = annotated;
-    if verdicts.is_empty() {
+    // A game of comments alone gets our tag too, or the next run would take its output for the user's work.
+    if verdicts.is_empty() && (game.tokens.is_empty() || game.tags.is_empty()) {
         return game.text.clone();
     }
     let line_end = line_end_of(&game.text);

@@ -48,6 +48,18 @@ fn our_scores_are_put_on_lichesss_scale_and_another_engines_are_not() {
 }
 
 #[test]
+fn a_game_of_comments_alone_is_replaced_only_once_it_is_analysed() {
+    let scratch = Scratch::new();
+    for name in ["in.pgn", "study.pgn"] {
+        scratch.write(name, "[Event \"Study\"]\n\n{White to move} *\n");
+    }
+    for _ in 0..2 {
+        scratch.ok("analyse in.pgn --out out.pgn --depth 1");
+    }
+    scratch.fails("analyse in.pgn --out study.pgn --depth 1", "would be lost");
+}
+
+#[test]
 fn a_move_keeps_its_own_eval_and_gets_no_second() {
     let text = analysed(&GAME.replace("{mine}", "{[%eval 9.87]}").replace("Nf6", "Nf6 {[%eval #1]}"), "--nodes 2000");
     assert!(text.matches("[%eval").count() == 7 && text.contains("9.87") && text.contains("{Blunder. "), "{text}");
