@@ -13,7 +13,7 @@ use crate::{
     chess::{Color, Game},
     engine::Score,
     notation::{
-        excerpt,
+        decoded_excerpt,
         pgn::{MainLine, PgnGame, comments},
     },
     opening_names::{self, OpeningName},
@@ -60,7 +60,7 @@ impl Annotated {
 
     /// A tag's value, fit to be printed.
     pub fn tag(&self, name: &str, encoding: &'static Encoding) -> String {
-        excerpt(&encoding.decode_without_bom_handling(self.game.tag_bytes(name).unwrap_or(b"?")).0)
+        decoded_excerpt(self.game.tag_bytes(name).unwrap_or(b"?"), encoding)
     }
 
     /// What a ply left on its player's clock.

@@ -8,7 +8,7 @@ use super::Annotated;
 use crate::{
     chess::Color,
     notation::{
-        excerpt,
+        decoded_excerpt, excerpt,
         pgn::{Detail, PgnReader},
     },
 };
@@ -39,7 +39,7 @@ impl Players {
         // What cannot be read is named when the analysis reaches it.
         while let Ok(Some(game)) = reader.next_chunk() {
             for tag in ["White", "Black"].into_iter().filter_map(|side| game.tag_bytes(side)) {
-                let name = excerpt(&self.encoding.decode_without_bom_handling(tag).0);
+                let name = decoded_excerpt(tag, self.encoding);
                 let own = words(&name);
                 for (wanted, found) in wanted.iter().zip(&mut candidates).filter(|(wanted, _)| wanted.is_subset(&own)) {
                     if (found.len() < MAX_OFFERED || *wanted == own) && found.iter().all(|known| words(known) != own) {

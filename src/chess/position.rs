@@ -178,6 +178,11 @@ impl Position {
     }
 
     #[inline(always)]
+    pub(crate) fn has_bare_king(&self, color: Color) -> bool {
+        !self.side(color).has_several()
+    }
+
+    #[inline(always)]
     pub(crate) fn diagonal_sliders(&self) -> Bitboard {
         self.all(PieceKind::Bishop) | self.all(PieceKind::Queen)
     }

@@ -18,7 +18,7 @@ impl GameResult {
 
     /// When the flag of `late` falls. A bare king cannot win.
     pub fn on_time(late: Color, position: &Position) -> Self {
-        if position.side(!late).has_several() { Self::won_by(!late) } else { Self::Draw }
+        if position.has_bare_king(!late) { Self::Draw } else { Self::won_by(!late) }
     }
 
     pub fn to_pgn(self) -> &'static str {

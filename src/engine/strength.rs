@@ -53,7 +53,7 @@ impl Handicap {
 
     pub(super) fn in_position(self, position: &Position) -> Self {
         let is_technique = Color::BOTH.iter().all(|&side| position.non_pawn_material(side).is_empty())
-            || !position.side(!position.side_to_move()).has_several();
+            || position.has_bare_king(!position.side_to_move());
         let has_learnt_it = is_technique && self.level >= FIRST_LEVEL_WITH_TECHNIQUE;
         Self { level: if has_learnt_it { self.level.max(LEVEL_OF_TECHNIQUE) } else { self.level } }
     }

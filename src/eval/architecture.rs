@@ -101,6 +101,11 @@ impl KingBuckets {
         Some(Self { map, count: highest + 1 })
     }
 
+    /// A net without buckets can be split into any, and one that has them keeps them.
+    pub fn can_become(self, wanted: Self) -> bool {
+        self == Self::NONE || self == wanted
+    }
+
     #[inline(always)]
     pub fn count(&self) -> usize {
         self.count.into()

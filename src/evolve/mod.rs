@@ -183,7 +183,7 @@ impl Evolution<'_, '_> {
             if let Some(wanted) = settings.width.filter(|&wanted| wanted < best.width()) {
                 return Err(TrainError::Narrower { have: best.width(), wanted }.into());
             }
-            if settings.king_buckets.is_some_and(|wanted| ![KingBuckets::NONE, wanted].contains(best.king_buckets())) {
+            if settings.king_buckets.is_some_and(|wanted| !best.king_buckets().can_become(wanted)) {
                 return Err(TrainError::OtherBuckets.into());
             }
         }

@@ -29,3 +29,8 @@ pub fn excerpt(text: &str) -> String {
     let shown = text.chars().take(LIMIT).map(|letter| if letter.is_control() { '?' } else { letter });
     shown.chain(text.chars().nth(LIMIT).map(|_| '…')).collect()
 }
+
+/// The same for the bytes of a name in a user's file.
+pub fn decoded_excerpt(bytes: &[u8], encoding: &'static encoding_rs::Encoding) -> String {
+    excerpt(&encoding.decode_without_bom_handling(bytes).0)
+}

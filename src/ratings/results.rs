@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use encoding_rs::{Encoding, UTF_8};
 
-use crate::{chess::GameResult, notation::excerpt};
+use crate::{chess::GameResult, notation::decoded_excerpt};
 
 /// A pair's games are played at about the same time, so an older game has no partner.
 const MAX_WAITING: usize = 10_000;
@@ -52,7 +52,7 @@ impl Results {
     fn number_of(&mut self, name: &[u8]) -> usize {
         self.numbers.get(name).copied().unwrap_or_else(|| {
             self.numbers.insert(name.to_vec(), self.names.len());
-            self.names.push(excerpt(&self.encoding.unwrap_or(UTF_8).decode_without_bom_handling(name).0));
+            self.names.push(decoded_excerpt(name, self.encoding.unwrap_or(UTF_8)));
             self.names.len() - 1
         })
     }

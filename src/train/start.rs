@@ -54,7 +54,7 @@ impl Start {
         };
         let have = resumed.as_ref().map_or(KingBuckets::NONE, |it| it.parameters.layout.king_buckets);
         let layout = Layout { head: settings.head, king_buckets: settings.king_buckets.unwrap_or(have) };
-        if ![KingBuckets::NONE, layout.king_buckets].contains(&have) {
+        if !have.can_become(layout.king_buckets) {
             return Err(TrainError::OtherBuckets);
         } else if settings.head != Head::Evaluation
             && (!layout.shape().is_supported() || settings.recipe != Recipe::Plain)

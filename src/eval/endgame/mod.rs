@@ -15,9 +15,9 @@ const SMALLEST_LEAD: i32 = 6;
 #[inline(always)]
 pub fn known_score(position: &Position) -> Option<Score> {
     let us = position.side_to_move();
-    if !position.side(!us).has_several() {
+    if position.has_bare_king(!us) {
         against_bare_king(position, us)
-    } else if !position.side(us).has_several() {
+    } else if position.has_bare_king(us) {
         against_bare_king(position, !us).map(|score| -score)
     } else {
         None
@@ -43,16 +43,20 @@ fn against_bare_king(position: &Position, strong: Color) -> Option<Score> {
     }
 }
 
+#[inline(always)]
+fn leader(position: &Position, eval: Score) -> Color {
+    if eval > Score::DRAW { position.side_to_move() } else { !position.side_to_move() }
+}
+
 /// Whether [`scaled`] would shrink this evaluation.
 pub fn is_drawish(position: &Position, eval: Score) -> bool {
-    let strong = if eval > Score::DRAW { position.side_to_move() } else { !position.side_to_move() };
-    (1..KNOWN_WIN).contains(&eval.0.abs()) && drawishness(position, strong).is_some()
+    (1..KNOWN_WIN).contains(&eval.0.abs()) && drawishness(position, leader(position, eval)).is_some()
 }
 
 /// Scales down an evaluation whose leader can seldom win.
 #[inline(always)]
 pub fn scaled(position: &Position, eval: Score) -> Score {
-    let strong = if eval > Score::DRAW { position.side_to_move() } else { !position.side_to_move() };
+    let strong = leader(position, eval);
     let has_only_bishops = (position.non_pawn_material(strong) & !position.all(PieceKind::Bishop)).is_empty();
     if position.pieces(strong, PieceKind::Pawn).any() && !has_only_bishops {
         return eval;
