@@ -32,7 +32,7 @@ pub struct Bench {
     /// Hash table size in MB
     #[arg(long, default_value_t = bench::HASH_MB, value_parser = arguments::hash_size())]
     hash: usize,
-    /// Search as self-play does, with the policy. The default depth is then 10
+    /// Search as self-play does, with the policy at every depth. The default depth is then 10
     #[arg(long, value_name = "0|1", default_value = "0", num_args = 0..=1, default_missing_value = "1")]
     selfplay: Switch,
     #[command(flatten)]

@@ -32,7 +32,7 @@ pub struct Tune {
     /// Only print the parameters as OpenBench's SPSA input. This works in every build
     #[arg(long)]
     list: bool,
-    /// Tune the parameters whose names start with one of these [default: all that affect a game]
+    /// Tune the parameters whose names start with one of these [default: all but the policy's]
     #[arg(long, value_name = "NAMES", value_delimiter = ',')]
     params: Vec<String>,
     /// Games in total

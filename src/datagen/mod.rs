@@ -19,7 +19,7 @@ use crate::{
     tablebase::Probing,
 };
 
-/// Up to here, ordering moves by the policy gains more than the nodes that it costs.
+/// Up to here, asking the policy at every depth gains more than the nodes that it costs.
 const MAX_POLICY_NODES: u64 = 5000;
 /// The rest of the machine needs room too.
 const MIN_FREE_DISK_BYTES: u64 = 2_000_000_000;

@@ -19,13 +19,17 @@ use crate::{
     sys::simd::Simd,
 };
 
+/// Nearer the horizon, ordering by the policy takes more time than it saves.
+const MIN_POLICY_DEPTH: Depth = 4;
+
 impl<'a, S: Simd> Searcher<'a, S> {
     /// Leaves the best score and move in the node.
     #[inline(always)]
     pub fn search_moves<K: NodeKind>(&mut self, node: &mut Node<'_>) -> Phase {
         let position = node.position;
+        let asks_policy = node.depth >= MIN_POLICY_DEPTH || self.job.purpose == Purpose::QuickLabels;
         let context = QuietContext {
-            policy: (self.job.purpose == Purpose::QuickLabels).then_some(&*self.job.auxiliary_nets.policy),
+            policy: asks_policy.then_some(&*self.job.auxiliary_nets.policy),
             ..self.quiet_context(node)
         };
         let mut picker = Picker::all(node.tt_entry.best_move, context);

@@ -1,4 +1,5 @@
-//! Move ordering: MVV and capture history for noisy moves; histories, threats and checks for quiet ones.
+//! Move ordering: MVV and capture history for noisy moves; histories, checks, and threats or the policy for
+//! quiet ones.
 
 use super::{
     history::{Butterfly, Histories},

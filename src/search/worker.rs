@@ -28,7 +28,7 @@ pub enum Purpose {
     Play,
     /// Training data. Scores are not scaled by material, since that would compound with each generation.
     Labels,
-    /// The same from very short searches, whose histories know so little that ordering by the policy is worth its time.
+    /// The same from very short searches, whose histories know so little that the policy is asked at every depth.
     QuickLabels,
 }
 

@@ -14,12 +14,12 @@ tunables! {
     pawn_correction_weight = 48, 0..=150;
     piece_correction_weight = 53, 0..=150;
     move_correction_weight = 62, 0..=150;
-    correction_rate = 46, 10..=120;
+    correction_rate = 52, 10..=120;
 
     reverse_futility_per_depth = 78, 30..=140;
     reverse_futility_improving = 66, 0..=140;
     reverse_futility_slip = 15, 0..=60;
-    reverse_futility_danger = 35, 0..=100;
+    reverse_futility_danger = 50, 0..=100;
     razoring_base = 133, 0..=400;
     razoring_per_depth = 214, 100..=400;
     null_move_base = 125, 0..=300;
@@ -38,10 +38,10 @@ tunables! {
     futility_history_divisor = 244, 100..=800;
     noisy_futility_per_depth = 150, 40..=300;
     history_pruning_per_depth = 4900, 1000..=8000;
-    quiet_exchange_quadratic = 22, 5..=50;
-    noisy_exchange_per_depth = 100, 40..=160;
+    quiet_exchange_quadratic = 29, 5..=50;
+    noisy_exchange_per_depth = 110, 40..=160;
     good_capture_history_divisor = 52, 16..=128;
-    quiescence_futility = 100, 50..=350;
+    quiescence_futility = 72, 50..=350;
     quiescence_exchange = 42, 0..=150;
 
     singular_margin_sixteenths = 16, 6..=40;
@@ -52,7 +52,7 @@ tunables! {
 
     // Reductions are in 1/1024 ply.
     reduction_quiet_base = 704, 0..=1800;
-    reduction_noisy_base = -32, -1000..=1000;
+    reduction_noisy_base = -290, -1000..=1000;
     reduction_log_scale = 405, 250..=650;
     reduction_off_pv = 792, 0..=2000;
     reduction_former_pv = 880, 0..=2000;
@@ -62,36 +62,35 @@ tunables! {
     reduction_per_move = 14, 0..=80;
     reduction_per_alpha_raise = 450, 0..=1200;
     reduction_cut_node = 1220, 0..=2800;
-    reduction_not_improving = 680, 0..=1600;
+    reduction_not_improving = 500, 0..=1600;
     reduction_check = 934, 0..=2000;
     reduction_noisy_table_move = 930, 0..=2000;
-    reduction_child_cutoffs = 600, 0..=2000;
+    reduction_child_cutoffs = 500, 0..=2000;
     reduction_killer = 610, 0..=2000;
     reduction_per_correction = 5, 0..=16;
-    reduction_quiet_history = 88, 30..=250;
+    reduction_quiet_history = 68, 30..=250;
     reduction_noisy_history = 126, 30..=300;
     deeper_margin = 45, 10..=120;
     shallower_margin = 11, 0..=30;
 
-    history_bonus_per_depth = 240, 80..=400;
+    history_bonus_per_depth = 300, 80..=400;
     history_bonus_offset = 35, -100..=250;
-    history_bonus_max = 1839, 800..=3500;
-    history_penalty_per_depth = 198, 80..=450;
+    history_bonus_max = 2250, 800..=3500;
+    history_penalty_per_depth = 265, 80..=450;
     history_penalty_offset = 65, -100..=250;
-    history_penalty_max = 1280, 600..=3500;
+    history_penalty_max = 1680, 600..=3500;
     history_penalty_decay = 6, 0..=24;
-    route_history_sixteenths = 13, 4..=32;
+    route_history_sixteenths = 19, 4..=32;
     fail_low_bonus_percent = 95, 0..=200;
     second_look_bonus_percent = 70, 0..=200;
     table_cutoff_penalty_percent = 68, 0..=150;
-    eval_swing_weight = 6, 0..=20;
+    eval_swing_weight = 9, 0..=20;
     eval_swing_bonus_max = 1200, 100..=1500;
     eval_swing_penalty_max = 800, 100..=1500;
     countermove_bonus = 2900, 0..=12000;
     check_bonus = 6827, 0..=16000;
-    threat_bonus = 7652, 0..=20000;
+    threat_bonus = 11000, 0..=20000;
 
-    // These count only in short self-play searches, which ask the policy.
     policy_reduction = 276, 0..=800;
     policy_order_weight = 30, 0..=60;
     policy_usual_percent = 60, 0..=120;

@@ -6,7 +6,7 @@ use super::TUNABLES;
 
 pub const ADJUSTABLE: bool = cfg!(feature = "tune");
 pub const TUNING_BUILD: &str = "a build made with `cargo build --release --features tune`";
-/// Of the tunables that count only in self-play, so that no match can tune them.
+/// Of the tunables that count most in self-play, which no match measures.
 pub const SELF_PLAY_PREFIX: &str = "policy_";
 const VARIABLE_PREFIX: &str = "VAQUITA_P_";
 
