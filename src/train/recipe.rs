@@ -6,6 +6,22 @@ use super::Objective;
 pub const USUAL_LEARNT: u64 = 100_000_000;
 /// How much an earlier position counts beside a new one, whose score comes from a stronger net.
 const MEMORY: f64 = 0.7;
+/// A net holds no more than this, however many it has seen. Without a limit, its oldest scores would outweigh all new ones.
+const POSITIONS_PER_WEIGHT: f64 = 200.0;
+
+/// What the net that is rehearsed stands for.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Past {
+    pub learnt: u64,
+    pub input_weights: usize,
+}
+
+impl Past {
+    /// In new positions.
+    fn worth(self) -> f64 {
+        (MEMORY * self.learnt as f64).min(POSITIONS_PER_WEIGHT * self.input_weights as f64)
+    }
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Recipe {
@@ -46,11 +62,11 @@ impl Recipe {
         }
     }
 
-    /// For a net that has learnt from `learnt` positions, and now gets `new` ones.
-    pub fn schedule(self, learnt: u64, new: u64, choices: Choices) -> Schedule {
+    /// For a net with this past, which now gets `new` positions.
+    pub fn schedule(self, past: Past, new: u64, choices: Choices) -> Schedule {
         // Small data sets need more decay, to keep the net from learning them by heart.
-        let weight_decay = (0.3 * (3e6 / (learnt + new) as f32).sqrt()).clamp(0.02, 0.5);
-        let earlier = MEMORY * learnt as f64 / new as f64;
+        let weight_decay = (0.3 * (3e6 / past.learnt.saturating_add(new) as f32).sqrt()).clamp(0.02, 0.5);
+        let earlier = past.worth() / new as f64;
         let fresh = Schedule {
             epochs: 12,
             batch: 4096,
@@ -84,5 +100,20 @@ impl Recipe {
             weight_decay: choices.weight_decay.unwrap_or(usual.weight_decay),
             ..usual
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_past_weighs_more_as_it_grows_until_the_net_is_full() {
+        let rehearsed_percent = |(learnt, input_weights)| {
+            let schedule = Recipe::Continue.schedule(Past { learnt, input_weights }, 7_000_000, Choices::default());
+            (100.0 * schedule.rehearsal).round()
+        };
+        let pasts = [(10_000_000, 140_000), (100_000_000, 140_000), (u64::MAX, 140_000), (u64::MAX, 315_000)];
+        assert_eq!(pasts.map(rehearsed_percent), [50.0, 80.0, 80.0, 90.0]);
     }
 }

@@ -8,13 +8,13 @@ use super::{
     dataset::Dataset,
     layout::Layout,
     parameters::Parameters,
-    recipe::{Schedule, USUAL_LEARNT},
+    recipe::{Past, Schedule, USUAL_LEARNT},
     tasks::{Rehearsal, Task},
 };
 use crate::{
     eval::{
         AuxiliaryNets,
-        architecture::{Head, KingBuckets},
+        architecture::{Head, KingBuckets, PLACEMENTS},
         container::MAX_FILE_BYTES,
         nnue::{Network, Width},
     },
@@ -28,8 +28,8 @@ pub struct Start {
     pub layout: Layout,
     width: Width,
     resumed: Option<Checkpoint>,
-    /// The file of the net to rehearse, with the positions that it stands for.
-    rehearsed: Option<(Vec<u8>, u64)>,
+    /// The file of the net to rehearse, with what it stands for.
+    rehearsed: Option<(Vec<u8>, Past)>,
 }
 
 fn read(path: &Path, head: Head) -> Result<Checkpoint, FileError> {
@@ -66,8 +66,10 @@ impl Start {
             (Recipe::Continue, Some(old)) => {
                 let is_midway = !old.rehearsed_net.is_empty();
                 let net = if is_midway { old.rehearsed_net.clone() } else { old.parameters.to_net_file() };
-                let recorded = Parameters::from_net_file(&net).in_file(&settings.out)?.learnt;
-                Some((net, settings.learnt.or(recorded).unwrap_or(USUAL_LEARNT)))
+                let network = Network::from_file("", &net).in_file(&settings.out)?;
+                let learnt = settings.learnt.or(network.learnt()).unwrap_or(USUAL_LEARNT);
+                let input_weights = PLACEMENTS * network.king_buckets().count() * network.width().get();
+                Some((net, Past { learnt, input_weights }))
             }
             _ => None,
         };
@@ -80,8 +82,8 @@ impl Start {
         settings: &Settings,
         dataset: &mut Dataset<impl Task>,
     ) -> Result<(Checkpoint, Schedule), FileError> {
-        let (positions, (rehearsed_net, earlier)) = (dataset.positions() as u64, self.rehearsed.unwrap_or_default());
-        let schedule = settings.recipe.schedule(earlier, positions, settings.choices);
+        let (positions, (rehearsed_net, past)) = (dataset.positions() as u64, self.rehearsed.unwrap_or_default());
+        let schedule = settings.recipe.schedule(past, positions, settings.choices);
         let mut facts = vec![
             dataset.checksum,
             positions,
@@ -99,7 +101,7 @@ impl Start {
         if settings.recipe != Recipe::Plain || self.layout.king_buckets != KingBuckets::NONE {
             let hashes =
                 [&rehearsed_net[..], &self.layout.king_buckets.map()].map(|bytes| u64::from(crc32fast::hash(bytes)));
-            facts.extend([settings.recipe as u64, earlier, hashes[0], hashes[1]]);
+            facts.extend([settings.recipe as u64, past.learnt, hashes[0], hashes[1]]);
         }
         let plan = facts.into_iter().fold(settings.seed, derive_seed);
         if !rehearsed_net.is_empty() {
@@ -118,8 +120,11 @@ impl Start {
             None => (Parameters::random(self.layout, self.width, &mut random), 0),
         };
         // Without rehearsal nothing says that the games are new to the net, or that it keeps the old ones.
-        let learnt =
-            if settings.recipe == Recipe::Continue { earlier.saturating_add(positions) } else { known.max(positions) };
+        let learnt = if settings.recipe == Recipe::Continue {
+            past.learnt.saturating_add(positions)
+        } else {
+            known.max(positions)
+        };
         let checkpoint = Checkpoint::starting_from(Parameters { learnt: Some(learnt), ..parameters }, plan);
         Ok((Checkpoint { rehearsed_net, ..checkpoint }, schedule))
     }
