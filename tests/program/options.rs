@@ -88,9 +88,10 @@ fn a_weaker_setting_loses_to_a_stronger_one_and_varies_its_play() {
     }
     let mut engine = Uci::start();
     engine.send("setoption name Hash value 1 / setoption name Skill Level value 3");
+    // Two moves begin most named openings, so a small sample would often lack the others.
     let first_moves: HashSet<String> =
-        (0..30).map(|_| after(&engine.search("ucinewgame / go depth 30"), "bestmove").to_owned()).collect();
-    assert!(first_moves.len() > 3);
+        (0..300).map(|_| after(&engine.search("ucinewgame / go depth 30"), "bestmove").to_owned()).collect();
+    assert!(first_moves.len() > 4);
     let full_strength = engine.search("setoption name Skill Level value 20 / go depth 10");
     assert_eq!(
         after(&full_strength, " nodes "),
