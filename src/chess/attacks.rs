@@ -101,6 +101,19 @@ pub fn knight(square: Square) -> Bitboard {
     KNIGHT[square]
 }
 
+/// The squares that are a knight's move from at least two of these.
+#[inline(always)]
+pub fn twice_by_knights(knights: Bitboard) -> Bitboard {
+    let (east, west) = (knights.east(), knights.west());
+    let (mut once, mut twice) = (0, 0);
+    for &(Bitboard(beside), shift) in &[(east, 16), (west, 16), (east.east(), 8), (west.west(), 8)] {
+        let (up, down) = (beside << shift, beside >> shift);
+        twice |= up & down | once & (up | down);
+        once |= up | down;
+    }
+    Bitboard(twice)
+}
+
 #[inline(always)]
 pub fn bishop(square: Square, occupied: Bitboard) -> Bitboard {
     along_diagonal(square, DIAGONALS[0][square], occupied) | along_diagonal(square, DIAGONALS[1][square], occupied)

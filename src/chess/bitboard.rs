@@ -55,6 +55,12 @@ impl Bitboard {
         self.0 >> square as u8 & 1 != 0
     }
 
+    /// This set or the empty one, without a branch.
+    #[inline(always)]
+    pub const fn only_if(self, condition: bool) -> Self {
+        Self(self.0 & (condition as u64).wrapping_neg())
+    }
+
     /// The lowest square of a set that is not empty.
     #[inline(always)]
     pub const fn lowest(self) -> Square {

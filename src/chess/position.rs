@@ -171,6 +171,12 @@ impl Position {
         self.by_color[color] & self.by_kind[kind]
     }
 
+    /// The squares of each kind, and of each side.
+    #[inline(always)]
+    pub(crate) fn piece_sets(&self) -> ([Bitboard; 6], [Bitboard; 2]) {
+        (self.by_kind, self.by_color)
+    }
+
     /// Knights, bishops, rooks and queens.
     #[inline(always)]
     pub(crate) fn non_pawn_material(&self, color: Color) -> Bitboard {

@@ -96,6 +96,8 @@ enum RecipeName {
     Fresh,
     /// From --resume, on games that it has not seen, keeping what it knows
     Continue,
+    /// Train only the attack net of --resume, and add one if it has none
+    Attacks,
 }
 
 impl ValueEnum for Head {
@@ -117,6 +119,7 @@ impl Train {
             None => Recipe::Plain,
             Some(RecipeName::Fresh) => Recipe::Fresh,
             Some(RecipeName::Continue) => Recipe::Continue,
+            Some(RecipeName::Attacks) => Recipe::Attacks,
         };
         let usual = recipe.objective();
         let settings = Settings {

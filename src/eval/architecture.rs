@@ -1,7 +1,8 @@
-//! The architecture of all three nets. The build script compiles this file too, so it imports nothing.
+//! The architecture of the nets. The build script compiles this file too, so it imports nothing.
 //!
 //! The evaluation is an NNUE: (768 × king buckets → width) × 2 perspectives → 8 output buckets, with SCReLU between.
-//! A net's file chooses the width and the king buckets. The policy and moves-left nets have one hidden layer too.
+//! A net's file chooses the width, the king buckets, and whether an attack net adds to the output.
+//! The policy and moves-left nets have one hidden layer too.
 
 /// A piece of either side on a square.
 pub const PLACEMENTS: usize = 12 * 64;
@@ -13,6 +14,11 @@ pub const INPUT_SCALE: i16 = 255;
 pub const OUTPUT_SCALE: i16 = 64;
 /// The centipawns that an output of 1.0 stands for.
 pub const CENTIPAWN_SCALE: i16 = 400;
+
+pub const ATTACK_INPUTS: usize = 2407;
+pub const ATTACK_WIDTH: usize = 32;
+/// The attack net's inputs, its bias, and its weights for each output bucket.
+pub const ATTACK_ROWS: usize = ATTACK_INPUTS + 1 + OUTPUT_BUCKETS;
 
 /// A width is a multiple of this.
 pub const WIDTH_STEP: usize = 16;
@@ -42,7 +48,7 @@ impl Head {
             Self::Policy => (3072, 128, 1112),
             Self::Length => (932, 64, 1),
         };
-        Shape { head: self, inputs, king_buckets: KingBuckets::NONE, width, outputs }
+        Shape { head: self, inputs, king_buckets: KingBuckets::NONE, width, outputs, has_attack_net: false }
     }
 
     pub fn name(self) -> &'static str {
@@ -62,13 +68,15 @@ pub struct Shape {
     pub king_buckets: KingBuckets,
     pub width: u16,
     pub outputs: u16,
+    pub has_attack_net: bool,
 }
 
 impl Shape {
     /// Whether it is its head's shape in all that a file may not choose.
     pub fn is_supported(self) -> bool {
-        let king_buckets = if self.head == Head::Evaluation { self.king_buckets } else { KingBuckets::NONE };
-        self == Self { king_buckets, width: self.width, ..self.head.shape() }
+        let usual = self.head.shape();
+        let Self { king_buckets, has_attack_net, .. } = if self.head == Head::Evaluation { self } else { usual };
+        self == Self { king_buckets, has_attack_net, width: self.width, ..usual }
     }
 
     /// Of all king buckets together. The row of biases comes next.

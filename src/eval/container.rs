@@ -2,10 +2,10 @@
 //!
 //! The build script compiles this file too, so it imports only the architecture.
 
-use super::architecture::{Head, KingBuckets, Shape};
+use super::architecture::{ATTACK_INPUTS, Head, KingBuckets, Shape};
 
 const MAGIC: &[u8; 8] = b"VAQUITA\0";
-const VERSION: u16 = 2;
+const VERSION: u16 = 3;
 const CHECKSUM_OFFSET: usize = 28;
 /// Version 2 adds the positions learnt and the king buckets after this.
 pub const HEADER_BYTES: usize = 32;
@@ -62,6 +62,8 @@ pub enum ContainerError {
     Checksum,
     #[error("has {0} king buckets, but no valid map of them")]
     KingBuckets(u16),
+    #[error("has an attack net of {0} inputs, but this build knows only that of {ATTACK_INPUTS}, for the evaluation")]
+    AttackInputs(u16),
     #[error(
         "has {} inputs, {} king buckets and {} outputs, but this build needs {} inputs and {} outputs{}",
         .0.inputs, .0.king_buckets.count(), .0.outputs, .0.head.shape().inputs, .0.head.shape().outputs,
@@ -85,17 +87,23 @@ fn checksum(header: &[u8], payload: &[u8]) -> u32 {
     hasher.finalize()
 }
 
-/// Version 1 has room for neither a history nor king buckets, and is still written where there are none.
+/// The oldest version that has room for the net: 2 added the history and the king buckets, and 3 the attack net.
 pub fn version_for(shape: Shape, learnt: Option<u64>) -> u16 {
-    if learnt.is_none() && shape.king_buckets == KingBuckets::NONE { 1 } else { VERSION }
+    match (shape.has_attack_net, learnt, shape.king_buckets) {
+        (false, None, KingBuckets::NONE) => 1,
+        (false, ..) => 2,
+        (true, ..) => 3,
+    }
 }
 
 /// A whole file: the header, then `payload`.
 pub fn seal(kind: Kind, shape: Shape, learnt: Option<u64>, payload: &[u8]) -> Vec<u8> {
-    let (Shape { head, inputs, king_buckets, width, outputs }, version) = (shape, version_for(shape, learnt));
+    let Shape { head, inputs, king_buckets, width, outputs, has_attack_net } = shape;
+    let (version, attack_inputs) = (version_for(shape, learnt), if has_attack_net { ATTACK_INPUTS as u16 } else { 0 });
     let history = [&learnt.unwrap_or(0).to_le_bytes()[..], &king_buckets.map()].concat();
     let rest = [if version > 1 { &history[..] } else { &[] }, payload].concat();
-    let fields = [version, kind as u16, inputs, king_buckets.count() as u16, width, outputs, head as u16, 0];
+    let fields =
+        [version, kind as u16, inputs, king_buckets.count() as u16, width, outputs, head as u16, attack_inputs];
     let mut file = MAGIC.to_vec();
     file.extend(fields.into_iter().flat_map(u16::to_le_bytes));
     file.extend((rest.len() as u32).to_le_bytes());
@@ -146,7 +154,11 @@ pub fn open(file: &[u8], expected: Kind) -> Result<Contents<'_>, ContainerError>
     }
     let king_buckets = king_buckets.filter(|buckets| buckets.count() == usize::from(short(14)));
     let king_buckets = king_buckets.ok_or(ContainerError::KingBuckets(short(14)))?;
-    let shape = Shape { head, inputs: short(12), king_buckets, width: short(16), outputs: short(18) };
+    let has_attack_net = version > 2;
+    if has_attack_net && (usize::from(short(22)) != ATTACK_INPUTS || head != Head::Evaluation) {
+        return Err(ContainerError::AttackInputs(short(22)));
+    }
+    let shape = Shape { head, inputs: short(12), king_buckets, width: short(16), outputs: short(18), has_attack_net };
     if !shape.is_supported() {
         return Err(ContainerError::Shape(shape));
     }

@@ -1,6 +1,7 @@
 //! What a position is worth.
 
 pub mod architecture;
+pub mod attack_net;
 mod auxiliary;
 pub mod classical;
 pub mod compact;

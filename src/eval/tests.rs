@@ -1,6 +1,6 @@
 use super::{
     Score,
-    architecture::{Head, KingBuckets, Shape},
+    architecture::{ATTACK_ROWS, ATTACK_WIDTH, Head, KingBuckets, Shape},
     classical::{self, PawnTable},
     compact::{self, CompactNet},
     container::{self, Kind},
@@ -21,7 +21,12 @@ fn random_weights(width: usize, king_buckets: KingBuckets, input_limit: i16, ran
         input: (0..(768 * king_buckets.count() + 1) * width).map(|_| random.i16(-input_limit..=input_limit)).collect(),
         output: (0..16 * width).map(|_| random.i16(-128..=128)).collect(),
         output_biases: std::array::from_fn(|_| random.i32(-9999..9999)),
+        attacks: Vec::new(),
     }
+}
+
+fn with_attack_net(weights: Weights, weight: impl FnMut() -> i16) -> Weights {
+    Weights { attacks: std::iter::repeat_with(weight).take(ATTACK_ROWS * ATTACK_WIDTH).collect(), ..weights }
 }
 
 fn with_colours_swapped(position: &Position) -> Position {
@@ -45,8 +50,11 @@ fn incremental_updates_equal_full_recomputation_in_every_shape_and_tier() {
         (96, none, 992),
         (2048, none, 60),
     ] {
-        let network =
-            Network::from_file("random", &random_weights(width, buckets, input_limit, &mut random).to_file()).unwrap();
+        let mut weights = random_weights(width, buckets, input_limit, &mut random);
+        if buckets != none {
+            weights = with_attack_net(weights, || random.i16(-60..=60));
+        }
+        let network = Network::from_file("random", &weights.to_file()).unwrap();
         for tier in Tier::supported() {
             let starts = [
                 "r3k2r/1P4p1/8/3pP3/8/8/1p4P1/R3K2R w KQkq d6",
@@ -66,6 +74,8 @@ fn the_largest_allowed_weights_do_not_overflow_the_kernels() {
     let mut weights = random_weights(Width::MAX, KingBuckets::NONE, 0, &mut random);
     weights.input.fill(992);
     weights.output.fill(128);
+    weights = with_attack_net(weights, || 321);
+    weights.attacks[(ATTACK_ROWS - 8) * ATTACK_WIDTH..].fill(128);
     let network = Network::from_file("largest", &weights.to_file()).unwrap();
     for tier in Tier::supported() {
         assert!(check::random_game(tier, &network, &Position::default(), &mut random).unwrap() > 0);
@@ -107,6 +117,13 @@ fn a_bad_net_is_refused_with_its_cause() {
         (container::seal(Kind::Network, Shape { outputs: 4, ..shape }, Some(9), payload), "4 outputs"),
         (container::seal(Kind::Network, Shape { width: 32, ..shape }, None, payload), "wrong number of weights"),
         (Weights { output: vec![129; 256], ..weights.clone() }.to_file(), "overflow"),
+        (with_attack_net(weights.clone(), || 322).to_file(), "attack input weight beyond ±321"),
+        (with_attack_net(weights.clone(), || 129).to_file(), "attack output weight beyond ±128"),
+        (Weights { attacks: vec![0; 32], ..weights.clone() }.to_file(), "wrong number of weights"),
+        (
+            container::seal(Kind::Network, Shape { has_attack_net: true, ..Head::Policy.shape() }, None, payload),
+            "has an attack net",
+        ),
     ] {
         let message = Weights::from_file(&bytes).unwrap_err().to_string();
         assert!(message.contains(cause), "{message}");

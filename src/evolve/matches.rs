@@ -107,7 +107,8 @@ impl Evolution<'_, '_> {
     /// The nodes that `challenger` searches in the time that `opponent` needs for a match's. A faster net gets no more.
     pub(super) fn nodes_for_equal_time(&self, challenger: usize, opponent: usize) -> Result<u64, EvolveError> {
         let networks = [self.folder.network(challenger)?, self.folder.network(opponent)?];
-        let [ours, theirs] = networks.each_ref().map(|it| it.as_ref().map(|net| (net.width(), *net.king_buckets())));
+        let size = |net: &Network| (net.width(), *net.king_buckets(), net.attack_net().is_some());
+        let [ours, theirs] = networks.each_ref().map(|it| it.as_deref().map(size));
         if ours == theirs {
             return Ok(recipe::MATCH_NODES);
         }

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use bytemuck::{Pod, Zeroable};
 
-use super::{layout::Layout, matrix::Matrix, optimiser::AdamW, parameters::Parameters, tasks::Loss};
+use super::{layout::Layout, optimiser::AdamW, parameters::Parameters, tasks::Loss};
 use crate::{
     eval::{
         container::{self, ContainerError, Kind},
@@ -100,7 +100,7 @@ impl Checkpoint {
         let width = Width::of_shape(contents.shape, layout.head)?;
         let mut rest = contents.payload;
         let mut read_matrix = || {
-            let mut matrix = Matrix::zeroed(layout.rows(), width);
+            let mut matrix = layout.blank_parameters(width);
             let bytes: &mut [u8] = bytemuck::cast_slice_mut(matrix.values_mut());
             bytes.copy_from_slice(rest.split_off(..bytes.len()).ok_or(NetError::WeightCount)?);
             if matrix.values().iter().all(|value| value.is_finite()) { Ok(matrix) } else { Err(NetError::NotFinite) }

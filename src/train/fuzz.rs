@@ -7,7 +7,7 @@ use crate::{
         Score,
         architecture::{Head, KingBuckets, Shape},
         compact::CompactNet,
-        container::{self, HEADER_BYTES, Kind},
+        container::{self, Kind},
         length::Length,
         nnue::{Network, Width, check},
         policy::Policy,
@@ -20,16 +20,18 @@ pub fn net(bytes: &[u8]) {
     read(bytes);
     let _ = import::from_bullet(bytes, KingBuckets::NONE);
     let Some((&[mode, a, b, c], pattern)) = bytes.split_first_chunk() else { return };
-    let (width, layout) = (Width::new(Width::STEP).unwrap(), Layout::of(Head::ALL[usize::from(mode / 4 % 3)].shape()));
+    let (width, head) = (Width::new(Width::STEP).unwrap(), Head::ALL[usize::from(mode / 4 % 3)]);
+    let layout = Layout::of(Shape { has_attack_net: mode >= 128, ..head.shape() });
     let blank = Parameters::random(layout, width, &mut fastrand::Rng::with_seed(1));
     let filled = |length: usize| pattern.iter().copied().cycle().take(length).collect::<Vec<_>>();
+    let net_bytes = container::open(&blank.to_net_file(), Kind::Network).map_or(0, |contents| contents.payload.len());
     read(&match mode % 4 {
-        0 => container::seal(Kind::Network, blank.shape(), None, &filled(blank.to_net_file().len() - HEADER_BYTES)),
+        0 => container::seal(Kind::Network, blank.shape(), None, &filled(net_bytes)),
         1 => container::seal(
             Kind::Checkpoint,
             blank.shape(),
             (b % 2 == 1).then_some(1),
-            &filled(12 * layout.rows() * 16 + usize::from(a)),
+            &filled(12 * blank.matrix.values().len() + usize::from(a)),
         ),
         _ => {
             let king_buckets = KingBuckets::new([c; 32]).unwrap_or(KingBuckets::NONE);

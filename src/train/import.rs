@@ -33,7 +33,8 @@ pub fn from_bullet(file: &[u8], king_buckets: KingBuckets) -> Result<Vec<u8>, Im
     let (output, biases) = rest.split_at(2 * OUTPUT_BUCKETS * neurons);
     let output_biases = std::array::from_fn(|bucket| biases[bucket].into());
     let (input, output) = (input.to_vec(), output.to_vec());
-    let net = Weights { width, king_buckets, learnt: None, input, output, output_biases }.to_file();
+    let net =
+        Weights { width, king_buckets, learnt: None, input, output, output_biases, attacks: Vec::new() }.to_file();
     Weights::from_file(&net)?;
     Ok(net)
 }

@@ -2,12 +2,14 @@
 //!
 //! The model's rows are those of the net's file: inputs, a bias and outputs. The factoriser's shared rows follow, each
 //! of which is added to a group of them. They learn from every position, so rare squares and buckets start from something
-//! sensible. The engine only sees the sums.
+//! sensible. The engine only sees the sums. The attack net's narrow rows come last, and share nothing.
 
 use super::matrix::Matrix;
 use crate::eval::{
-    architecture::{Head, INPUT_SCALE, KingBuckets, OUTPUT_BUCKETS, OUTPUT_SCALE, PLACEMENTS, Shape},
+    architecture::{ATTACK_ROWS, Head, INPUT_SCALE, KingBuckets, OUTPUT_BUCKETS, OUTPUT_SCALE, PLACEMENTS, Shape},
+    attack_net::AttackNet,
     compact,
+    nnue::Width,
 };
 
 const PIECES: usize = PLACEMENTS / 64;
@@ -19,17 +21,18 @@ const EVALUATION_CLIP: f32 = 1.98;
 pub struct Layout {
     pub head: Head,
     pub king_buckets: KingBuckets,
+    pub has_attack_net: bool,
 }
 
 impl Layout {
-    pub fn of(Shape { head, king_buckets, .. }: Shape) -> Self {
-        Self { head, king_buckets }
+    pub fn of(Shape { head, king_buckets, has_attack_net, .. }: Shape) -> Self {
+        Self { head, king_buckets, has_attack_net }
     }
 
     /// At the usual width.
     #[inline(always)]
     pub fn shape(self) -> Shape {
-        Shape { king_buckets: self.king_buckets, ..self.head.shape() }
+        Shape { king_buckets: self.king_buckets, has_attack_net: self.has_attack_net, ..self.head.shape() }
     }
 
     #[inline(always)]
@@ -68,6 +71,20 @@ impl Layout {
         self.model_rows() + self.shared_input_rows() + if self.head == Head::Evaluation { 2 } else { 0 }
     }
 
+    /// Zeroes for the model's rows, the shared ones and the narrow ones.
+    pub fn blank_parameters(self, width: Width) -> Matrix {
+        Matrix::with_narrow_rows(self.rows(), width, self.narrow_rows())
+    }
+
+    /// The same without the shared rows.
+    pub fn blank_model(self, width: Width) -> Matrix {
+        Matrix::with_narrow_rows(self.model_rows(), width, self.narrow_rows())
+    }
+
+    fn narrow_rows(self) -> usize {
+        if self.has_attack_net { ATTACK_ROWS } else { 0 }
+    }
+
     /// Which of the shared rows is added to a row of the model.
     #[inline(always)]
     pub fn shared_row(self, row: usize) -> Option<usize> {
@@ -100,6 +117,15 @@ impl Layout {
             Head::Evaluation => EVALUATION_CLIP,
             _ if row <= self.bias_row() => f32::from(i8::MAX) / self.scale(row),
             _ => f32::from(compact::MAX_OUTPUT_WEIGHT) / self.scale(row),
+        }
+    }
+
+    /// What 1.0 is in a row of the quantised attack net, and the largest weight there.
+    pub fn narrow_scale_and_clip(row: usize) -> (f32, f32) {
+        if row <= AttackNet::BIAS_ROW {
+            (INPUT_SCALE.into(), f32::from(AttackNet::MAX_INPUT_WEIGHT) / f32::from(INPUT_SCALE))
+        } else {
+            (OUTPUT_SCALE.into(), EVALUATION_CLIP)
         }
     }
 

@@ -3,7 +3,7 @@
 use bytemuck::{Pod, Zeroable};
 
 use crate::{
-    eval::{compact::Inputs, nnue::Width},
+    eval::{architecture::ATTACK_WIDTH, compact::Inputs, nnue::Width},
     sys::simd::Simd,
 };
 
@@ -15,20 +15,29 @@ const TILE: usize = 4;
 #[repr(C, align(64))]
 struct Lanes([f32; LANES]);
 
+pub type NarrowRow = [f32; ATTACK_WIDTH];
+
 /// Rows as long as the net is wide. It holds weights, or a gradient or moment for each of them.
+///
+/// The narrow rows of an attack net may follow.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Matrix {
     width: Width,
+    rows: usize,
     lines: Vec<Lanes>,
 }
 
 impl Matrix {
     pub fn zeroed(rows: usize, width: Width) -> Self {
-        Self { width, lines: vec![Lanes::zeroed(); rows * width.get() / LANES] }
+        Self::with_narrow_rows(rows, width, 0)
+    }
+
+    pub fn with_narrow_rows(rows: usize, width: Width, narrow_rows: usize) -> Self {
+        Self { width, rows, lines: vec![Lanes::zeroed(); (rows * width.get() + narrow_rows * ATTACK_WIDTH) / LANES] }
     }
 
     pub fn zeroed_like(other: &Self) -> Self {
-        Self { width: other.width, lines: vec![Lanes::zeroed(); other.lines.len()] }
+        Self { lines: vec![Lanes::zeroed(); other.lines.len()], ..*other }
     }
 
     #[inline(always)]
@@ -55,6 +64,17 @@ impl Matrix {
     pub fn row_mut(&mut self, row: usize) -> &mut [f32] {
         let width = self.width.get();
         &mut self.values_mut()[row * width..][..width]
+    }
+
+    #[inline(always)]
+    pub fn narrow_rows(&self) -> &[NarrowRow] {
+        self.values()[self.rows * self.width.get()..].as_chunks().0
+    }
+
+    #[inline(always)]
+    pub fn narrow_rows_mut(&mut self) -> &mut [NarrowRow] {
+        let first = self.rows * self.width.get();
+        self.values_mut()[first..].as_chunks_mut().0
     }
 
     #[inline(always)]

@@ -80,7 +80,7 @@ pub enum TrainError {
     OtherBuckets,
     #[error("recipes and king buckets are only for the evaluation, not for the policy or the game length")]
     OnlyForEvaluation,
-    #[error("recipe=continue needs a net to continue from: resume=NET, or resume=embedded")]
+    #[error("this recipe needs a net to continue from: resume=NET, or resume=embedded")]
     NothingToContinue,
     #[error("training diverged in epoch {epoch} (loss {loss:.4}), which was not saved; try a lower learning rate")]
     Diverged { epoch: u64, loss: f64 },

@@ -4,7 +4,8 @@ use rayon::prelude::*;
 
 use super::{layout::Layout, matrix::Matrix};
 use crate::eval::{
-    architecture::{Head, KingBuckets, OUTPUT_BUCKETS, PLACEMENTS, Shape},
+    architecture::{ATTACK_WIDTH, Head, KingBuckets, OUTPUT_BUCKETS, PLACEMENTS, Shape},
+    attack_net::AttackNet,
     compact,
     container::{self, Kind},
     nnue::{NetError, Weights, Width},
@@ -12,6 +13,8 @@ use crate::eval::{
 
 const INITIAL_INPUT_SPREAD: f32 = 0.08;
 const INITIAL_BIAS: f32 = 0.1;
+const INITIAL_ATTACK_SPREAD: f32 = 0.02;
+const INITIAL_ATTACK_BIAS: f32 = 0.25;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Parameters {
@@ -24,7 +27,7 @@ pub struct Parameters {
 impl Parameters {
     /// Random hidden neurons, which the outputs do not listen to yet.
     pub fn random(layout: Layout, width: Width, random: &mut fastrand::Rng) -> Self {
-        let mut matrix = Matrix::zeroed(layout.rows(), width);
+        let mut matrix = layout.blank_parameters(width);
         let inputs = usize::from(layout.shape().inputs) * width.get();
         matrix.values_mut()[..inputs].fill_with(|| (2.0 * random.f32() - 1.0) * INITIAL_INPUT_SPREAD);
         // A neuron starts with one meaning in all king buckets.
@@ -32,6 +35,10 @@ impl Parameters {
             matrix.values_mut().copy_within(..inputs, bucket * inputs);
         }
         matrix.row_mut(layout.bias_row()).fill(INITIAL_BIAS);
+        if let Some((inputs, [bias, ..])) = matrix.narrow_rows_mut().split_at_mut_checked(AttackNet::BIAS_ROW) {
+            inputs.as_flattened_mut().fill_with(|| (2.0 * random.f32() - 1.0) * INITIAL_ATTACK_SPREAD);
+            bias.fill(INITIAL_ATTACK_BIAS);
+        }
         Self { layout, matrix, learnt: None }
     }
 
@@ -39,19 +46,24 @@ impl Parameters {
         self.matrix.width().applied_to(self.layout.shape())
     }
 
-    /// The same function with more neurons. `width` must not be smaller than the present one.
-    pub fn widened(&self, width: Width, random: &mut fastrand::Rng) -> Self {
-        let mut wider = Self::random(self.layout, width, random);
-        for row in 0..self.layout.rows() {
-            wider.matrix.row_mut(row)[..self.matrix.width().get()].copy_from_slice(self.matrix.row(row));
+    /// The same function with more neurons, king buckets or an attack net. It can lose none of them.
+    pub fn grown(&self, layout: Layout, width: Width, random: &mut fastrand::Rng) -> Self {
+        if layout.king_buckets != self.layout.king_buckets {
+            return self.split(layout.king_buckets).grown(layout, width, random);
         }
-        Self { learnt: self.learnt, ..wider }
+        let (mut grown, narrow_rows) = (Self::random(layout, width, random), self.matrix.narrow_rows());
+        for row in 0..layout.rows() {
+            grown.matrix.row_mut(row)[..self.matrix.width().get()].copy_from_slice(self.matrix.row(row));
+        }
+        grown.matrix.narrow_rows_mut()[..narrow_rows.len()].copy_from_slice(narrow_rows);
+        Self { learnt: self.learnt, ..grown }
     }
 
-    /// The same function with king buckets. The net must be an evaluation that has none yet.
-    pub fn split(&self, king_buckets: KingBuckets) -> Self {
+    /// The net must be an evaluation that has no king buckets yet.
+    fn split(&self, king_buckets: KingBuckets) -> Self {
         let (model, layout) = (self.folded(), Layout { king_buckets, ..self.layout });
-        let mut matrix = Matrix::zeroed(layout.rows(), model.width());
+        let mut matrix = layout.blank_parameters(model.width());
+        matrix.narrow_rows_mut().copy_from_slice(model.narrow_rows());
         for row in 0..layout.model_rows() {
             let source = row.checked_sub(layout.bias_row()).map_or(row % PLACEMENTS, |later| PLACEMENTS + later);
             matrix.row_mut(row).copy_from_slice(model.row(source));
@@ -75,14 +87,19 @@ impl Parameters {
     pub fn from_net_file(file: &[u8]) -> Result<Self, NetError> {
         let contents = container::open(file, Kind::Network)?;
         let layout = Layout::of(contents.shape);
-        let (width, integers): (Width, Vec<i32>) = if layout.head == Head::Evaluation {
-            let Weights { width, input, output, output_biases, .. } = Weights::read(&contents)?;
-            (width, input.into_iter().chain(output).map(i32::from).chain(output_biases).collect())
+        let (width, integers, attacks): (Width, Vec<i32>, _) = if layout.head == Head::Evaluation {
+            let Weights { width, input, output, output_biases, attacks, .. } = Weights::read(&contents)?;
+            (width, input.into_iter().chain(output).map(i32::from).chain(output_biases).collect(), attacks)
         } else {
             let (width, weights) = compact::read_weights(&contents, layout.head)?;
-            (width, weights.iter().map(|&weight| weight.into()).collect())
+            (width, weights.iter().map(|&weight| weight.into()).collect(), Vec::new())
         };
-        let mut matrix = Matrix::zeroed(layout.rows(), width);
+        let mut matrix = layout.blank_parameters(width);
+        for (row, (weights, integers)) in
+            matrix.narrow_rows_mut().iter_mut().zip(attacks.as_chunks::<ATTACK_WIDTH>().0).enumerate()
+        {
+            *weights = integers.map(|integer| f32::from(integer) / Layout::narrow_scale_and_clip(row).0);
+        }
         for (index, integer) in integers.into_iter().enumerate() {
             matrix.values_mut()[index] = integer as f32 / layout.scale(index / width.get());
         }
@@ -100,12 +117,18 @@ impl Parameters {
         let mut layer = |rows: usize| integers.by_ref().take(rows * width.get()).map(|weight| weight as i16).collect();
         let (input, output) = (layer(self.layout.output_row(0)), layer(2 * OUTPUT_BUCKETS));
         let output_biases = std::array::from_fn(|_| integers.next().unwrap_or_default() as i32);
-        Weights { width, king_buckets: self.layout.king_buckets, learnt: self.learnt, input, output, output_biases }
-            .to_file()
+        let narrow_rows = model.narrow_rows().iter().enumerate();
+        let attacks = narrow_rows
+            .flat_map(|(row, weights)| {
+                weights.map(|weight| (weight * Layout::narrow_scale_and_clip(row).0).round() as i16)
+            })
+            .collect();
+        let (king_buckets, learnt) = (self.layout.king_buckets, self.learnt);
+        Weights { width, king_buckets, learnt, input, output, output_biases, attacks }.to_file()
     }
 
     pub fn folded(&self) -> Matrix {
-        let mut model = Matrix::zeroed(self.layout.model_rows(), self.matrix.width());
+        let mut model = self.layout.blank_model(self.matrix.width());
         self.clone().clip_and_fold(&mut model);
         model
     }
@@ -124,5 +147,10 @@ impl Parameters {
                 *sum = (*own + shared).max(-clip).min(clip);
             }
         });
+        for (row, weights) in self.matrix.narrow_rows_mut().iter_mut().enumerate() {
+            let (_, clip) = Layout::narrow_scale_and_clip(row);
+            *weights = weights.map(|weight| weight.max(-clip).min(clip));
+        }
+        model.narrow_rows_mut().copy_from_slice(self.matrix.narrow_rows());
     }
 }

@@ -31,6 +31,8 @@ pub enum Recipe {
     Fresh,
     /// From a net whose games are gone, without forgetting them.
     Continue,
+    /// Only the attack net, which is added if the net has none. Rehearsal would hold a new one back.
+    Attacks,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -58,7 +60,7 @@ impl Recipe {
     pub fn objective(self) -> Objective {
         match self {
             Self::Plain => Objective { lambda: 0.3, scale: 400.0, lookahead: 0 },
-            Self::Fresh | Self::Continue => Objective { lambda: 0.0, scale: 200.0, lookahead: 4 },
+            Self::Fresh | Self::Continue | Self::Attacks => Objective { lambda: 0.0, scale: 200.0, lookahead: 4 },
         }
     }
 
@@ -85,6 +87,7 @@ impl Recipe {
                 ..fresh
             },
             Self::Fresh => fresh,
+            Self::Attacks => Schedule { epochs: 2, rounding_from: 2.0, ..fresh },
             Self::Continue => Schedule {
                 epochs: 4,
                 learning_rate: 0.002 / (1.0 + earlier).sqrt(),
@@ -97,7 +100,8 @@ impl Recipe {
             epochs: choices.epochs.unwrap_or(usual.epochs),
             batch: choices.batch.unwrap_or(usual.batch),
             learning_rate: choices.learning_rate.unwrap_or(usual.learning_rate),
-            weight_decay: choices.weight_decay.unwrap_or(usual.weight_decay),
+            // Decay would shrink the frozen NNUE too.
+            weight_decay: if self == Self::Attacks { 0.0 } else { choices.weight_decay.unwrap_or(usual.weight_decay) },
             ..usual
         }
     }

@@ -9,7 +9,7 @@ use super::{
     optimiser::{LearningRate, scheduled_rate},
     outputs::Outputs,
     piles::Piles,
-    recipe::Schedule,
+    recipe::{Recipe, Schedule},
     start::Start,
     tasks::{Appraisal, EvaluationTask, LengthTask, PolicyTask, Task},
     trainer::Trainer,
@@ -49,7 +49,9 @@ pub fn run(settings: &Settings, watch: &mut Watch<'_>) -> Result<ControlFlow<()>
     let start = Start::read(settings)?;
     match settings.head {
         Head::Evaluation => {
-            run_task(EvaluationTask { objective: settings.objective, layout: start.layout }, start, settings, watch)
+            let is_nnue_frozen = settings.recipe == Recipe::Attacks;
+            let task = EvaluationTask { objective: settings.objective, layout: start.layout, is_nnue_frozen };
+            run_task(task, start, settings, watch)
         }
         Head::Policy => run_task(PolicyTask, start, settings, watch),
         Head::Length => run_task(LengthTask, start, settings, watch),

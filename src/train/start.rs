@@ -53,7 +53,10 @@ impl Start {
             (wanted, have) => wanted.or(have).unwrap_or(Width::usual(settings.head)),
         };
         let have = resumed.as_ref().map_or(KingBuckets::NONE, |it| it.parameters.layout.king_buckets);
-        let layout = Layout { head: settings.head, king_buckets: settings.king_buckets.unwrap_or(have) };
+        let has_attack_net = settings.recipe == Recipe::Attacks
+            || resumed.as_ref().map_or(settings.recipe == Recipe::Fresh, |it| it.parameters.layout.has_attack_net);
+        let layout =
+            Layout { head: settings.head, king_buckets: settings.king_buckets.unwrap_or(have), has_attack_net };
         if !have.can_become(layout.king_buckets) {
             return Err(TrainError::OtherBuckets);
         } else if settings.head != Head::Evaluation
@@ -62,7 +65,7 @@ impl Start {
             return Err(TrainError::OnlyForEvaluation);
         }
         let rehearsed = match (settings.recipe, rehearsed.as_ref().or(resumed.as_ref())) {
-            (Recipe::Continue, None) => return Err(TrainError::NothingToContinue),
+            (Recipe::Continue | Recipe::Attacks, None) => return Err(TrainError::NothingToContinue),
             (Recipe::Continue, Some(old)) => {
                 let is_midway = !old.rehearsed_net.is_empty();
                 let net = if is_midway { old.rehearsed_net.clone() } else { old.parameters.to_net_file() };
@@ -114,16 +117,15 @@ impl Start {
             Some(checkpoint) if checkpoint.is_midway(plan, schedule.epochs) => return Ok((checkpoint, schedule)),
             Some(Checkpoint { parameters: old, .. }) => {
                 let known = settings.learnt.or(old.learnt).unwrap_or(USUAL_LEARNT);
-                let split = if old.layout == self.layout { old } else { old.split(self.layout.king_buckets) };
-                (split.widened(self.width, &mut random), known)
+                (old.grown(self.layout, self.width, &mut random), known)
             }
             None => (Parameters::random(self.layout, self.width, &mut random), 0),
         };
         // Without rehearsal nothing says that the games are new to the net, or that it keeps the old ones.
-        let learnt = if settings.recipe == Recipe::Continue {
-            past.learnt.saturating_add(positions)
-        } else {
-            known.max(positions)
+        let learnt = match settings.recipe {
+            Recipe::Continue => past.learnt.saturating_add(positions),
+            Recipe::Plain | Recipe::Fresh => known.max(positions),
+            Recipe::Attacks => known,
         };
         let checkpoint = Checkpoint::starting_from(Parameters { learnt: Some(learnt), ..parameters }, plan);
         Ok((Checkpoint { rehearsed_net, ..checkpoint }, schedule))

@@ -12,17 +12,23 @@ use super::{
 use crate::{
     chess::{GameResult, Position},
     data::{GameRecord, Reader},
-    eval::{AuxiliaryNets, Score, architecture::CENTIPAWN_SCALE, compact::CompactNet, nnue::check, policy::Policy},
+    eval::{
+        AuxiliaryNets, Score, architecture::CENTIPAWN_SCALE, attack_net::AttackNet, compact::CompactNet, nnue::check,
+        policy::Policy,
+    },
     sys::simd::{Tier, dispatch},
 };
 
 const BY_SCORE: Objective = Objective { lambda: 0.0, scale: 400.0, lookahead: 0 };
 
-const BY_SCORE_TASK: EvaluationTask = EvaluationTask { objective: BY_SCORE, layout: plain(Head::Evaluation) };
+const BY_SCORE_TASK: EvaluationTask =
+    EvaluationTask { objective: BY_SCORE, layout: plain(Head::Evaluation), is_nnue_frozen: false };
 
 const fn plain(head: Head) -> Layout {
-    Layout { head, king_buckets: KingBuckets::NONE }
+    Layout { head, king_buckets: KingBuckets::NONE, has_attack_net: false }
 }
+
+const LARGEST: Layout = Layout { head: Head::Evaluation, king_buckets: KingBuckets::FOUR, has_attack_net: true };
 
 /// Random moves, scored by the embedded net.
 fn games(count: usize) -> Vec<GameRecord> {
@@ -83,6 +89,11 @@ fn lively(layout: Layout, width: usize, random: &mut fastrand::Rng) -> Parameter
     for row in layout.bias_row() + 1..layout.model_rows() {
         matrix.row_mut(row).fill_with(|| 0.3 * (random.f32() - 0.5));
     }
+    if let Some((inputs, outputs)) = matrix.narrow_rows_mut().split_at_mut_checked(AttackNet::output_row(0)) {
+        // The steps of the NNUE's score have no derivative.
+        inputs[AttackNet::BIAS_ROW - 17..AttackNet::BIAS_ROW].as_flattened_mut().fill(0.0);
+        outputs.as_flattened_mut().fill_with(|| 0.6 * (random.f32() - 0.5));
+    }
     parameters
 }
 
@@ -97,11 +108,14 @@ fn check_gradient<T: Task>(layout: Layout, task: T, examples: &[T::Example], tol
         layout.share_gradient(&mut gradient);
 
         let bias = layout.bias_row();
-        for rows in [0..bias, bias..bias + 1, bias + 1..layout.model_rows(), layout.model_rows()..layout.rows()] {
-            let weights = rows.start * 80..rows.end * 80;
+        let mut ends = [0, bias, bias + 1, layout.model_rows(), layout.rows()].map(|row| row * 80).to_vec();
+        if layout.has_attack_net {
+            ends.extend([gradient.values().len() - 8 * 32, gradient.values().len()]);
+        }
+        for weights in ends.windows(2).map(|ends| ends[0]..ends[1]) {
             let moving = weights.clone().filter(|&index| gradient.values()[index].abs() > 0.01);
-            let chosen = [random.choose_multiple(moving, 20), random.choose_multiple(weights, 10)].concat();
-            assert_eq!(chosen.len(), 30, "{head:?} {rows:?}");
+            let chosen = [random.choose_multiple(moving, 20), random.choose_multiple(weights.clone(), 10)].concat();
+            assert_eq!(chosen.len(), 30, "{head:?} {weights:?}");
             for index in chosen {
                 let [above, below] = [2e-3, -2e-3].map(|nudge| {
                     let mut nudged = parameters.clone();
@@ -120,8 +134,8 @@ fn check_gradient<T: Task>(layout: Layout, task: T, examples: &[T::Example], tol
 fn gradients_match_finite_differences() {
     let games = games(40);
     let objective = Objective { lambda: 0.3, scale: 270.0, lookahead: 0 };
-    for king_buckets in [KingBuckets::NONE, KingBuckets::FOUR] {
-        let task = EvaluationTask { objective, layout: Layout { head: Head::Evaluation, king_buckets } };
+    for layout in [plain(Head::Evaluation), LARGEST] {
+        let task = EvaluationTask { objective, layout, ..BY_SCORE_TASK };
         check_gradient(task.layout, task, &examples(task, &games[..1]), 1e-3);
     }
     check_gradient(plain(Head::Policy), PolicyTask, &examples(PolicyTask, &games[..1]), 2e-3);
@@ -211,6 +225,31 @@ fn training_learns_and_the_quantised_net_is_close_to_the_float_net() {
 }
 
 #[test]
+fn an_attack_net_is_added_and_learns_while_the_nnue_stays_as_it_is() {
+    let folder = tempfile::tempdir().unwrap();
+    let first = settings(folder.path(), 400);
+    let (resume, out) = (Some(first.out.clone()), folder.path().join("attacks.nnue"));
+    let choices = Choices { weight_decay: Some(0.5), ..first.choices };
+    let second = Settings { recipe: Recipe::Attacks, resume, out, choices, ..first.clone() };
+    let [(before, loss_before), (after, loss_after)] = [&first, &second].map(|settings| {
+        assert!(run(settings, &mut |_| Continue(())).unwrap().is_continue());
+        let loss = Checkpoint::read(&checkpoint_beside(&settings.out)).unwrap().finished_epochs[2].training_loss;
+        (Weights::from_file(&std::fs::read(&settings.out).unwrap()).unwrap(), loss)
+    });
+    assert!(before.attacks.is_empty() && Weights { attacks: Vec::new(), ..after } == before);
+    assert!(loss_after < 0.9 * loss_before, "{loss_after} against {loss_before}");
+
+    // The engine's integers make the same errors as the trainer's floats.
+    let parameters = Checkpoint::read(&checkpoint_beside(&second.out)).unwrap().parameters;
+    let (task, network) = (EvaluationTask { layout: parameters.layout, ..BY_SCORE_TASK }, Network::load(&second.out));
+    let (mut examples, rehearsal) =
+        (examples(task, &games(20)), tasks::Rehearsal { network: network.unwrap(), share: 1.0 });
+    rehearsal.apply(BY_SCORE, &mut examples, &mut [], &mut fastrand::Rng::with_seed(1));
+    let difference = dispatch!(|simd| task.assess(simd, &parameters.folded(), &examples, None)).mean();
+    assert!(difference < 0.1 * (loss_before - loss_after), "{difference}");
+}
+
+#[test]
 fn an_interrupted_run_resumes_exactly() {
     let folder = tempfile::tempdir().unwrap();
     let usual = settings(folder.path(), 700);
@@ -219,6 +258,8 @@ fn an_interrupted_run_resumes_exactly() {
     resumes_exactly(Settings { choices: Choices { batch: Some(50), ..usual.choices }, ..of(Head::Length) });
     resumes_exactly(usual.clone());
     resumes_exactly(Settings { recipe: Recipe::Continue, resume: Some(usual.out.clone()), ..of(Head::Evaluation) });
+    let (resume, out) = (Some(usual.out.clone()), folder.path().join("attacks"));
+    resumes_exactly(Settings { recipe: Recipe::Attacks, resume, out, ..usual });
 }
 
 fn resumes_exactly(whole: Settings) {
@@ -269,18 +310,22 @@ fn an_epoch_larger_than_the_buffer_has_every_position_once() {
 }
 
 #[test]
-fn a_quantised_net_can_be_widened_and_split_without_changing_its_scores() {
+fn a_quantised_net_can_grow_in_every_way_without_changing_its_scores() {
     let mut random = fastrand::Rng::with_seed(1);
     assert!(Parameters::from_net_file(Network::EMBEDDED_FILE).unwrap().to_net_file() == Network::EMBEDDED_FILE);
-    let parameters =
-        Parameters::from_net_file(&lively(plain(Head::Evaluation), 32, &mut random).to_net_file()).unwrap();
-    let (wide, split) = (Width::new(80).unwrap(), parameters.split(KingBuckets::FOUR));
-    let grown = [parameters.widened(wide, &mut random), split.widened(wide, &mut random), split, parameters];
-    let networks = grown.map(|parameters| Network::from_file("grown", &parameters.to_net_file()).unwrap());
-    games(1)[0].replay(|sample| {
-        let scores = networks.each_ref().map(|network| check::evaluate_from_scratch(network, sample.position));
-        assert_eq!(scores, [scores[3]; 4]);
-    });
+    for has_attack_net in [false, true] {
+        let layout = Layout { has_attack_net, ..plain(Head::Evaluation) };
+        let parameters = Parameters::from_net_file(&lively(layout, 32, &mut random).to_net_file()).unwrap();
+        let networks = [(layout, 32), (layout, 80), (LARGEST, 32), (LARGEST, 80)].map(|(layout, width)| {
+            let grown = parameters.grown(layout, Width::new(width).unwrap(), &mut random);
+            Network::from_file("grown", &grown.to_net_file()).unwrap()
+        });
+        let original = Network::from_file("", &parameters.to_net_file()).unwrap();
+        games(1)[0].replay(|sample| {
+            let score = |network: &Network| check::evaluate_from_scratch(network, sample.position);
+            assert_eq!(networks.each_ref().map(|network| score(network)), [score(&original); 4]);
+        });
+    }
 }
 
 #[test]
@@ -289,7 +334,7 @@ fn an_altered_position_is_a_real_one_less_a_piece() {
     games(1)[0].replay(|sample| {
         let real = tasks::Example::new(sample.position, 0.5);
         let [ours, theirs] = real.inputs(network.king_buckets());
-        let score = dispatch!(|simd| network.evaluate_rows(simd, [&ours, &theirs], real.bucket()));
+        let score = dispatch!(|simd| network.evaluate_rows(simd, [&ours, &theirs], &real.armies()));
         assert_eq!(score, check::evaluate_from_scratch(&network, sample.position));
         let [altered, _] = real.without_a_piece(&mut random).inputs(network.king_buckets());
         assert!(altered.iter().all(|row| ours.contains(row)) && ours.len() - altered.len() <= 1);

@@ -21,7 +21,7 @@ pub struct Trainer<T> {
 
 impl<T: Task> Trainer<T> {
     pub fn new(mut state: Checkpoint, task: T, threads: usize) -> Self {
-        let mut model = Matrix::zeroed(state.parameters.layout.model_rows(), state.width());
+        let mut model = state.parameters.layout.blank_model(state.width());
         state.parameters.clip_and_fold(&mut model);
         Self { gradients: vec![Matrix::zeroed_like(&state.parameters.matrix); threads], model, task, state }
     }

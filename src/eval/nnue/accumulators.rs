@@ -9,10 +9,7 @@ use arrayvec::ArrayVec;
 use super::{InputSet, Network, kernels};
 use crate::{
     chess::{Bitboard, Color, Move, MoveKind, Piece, PieceKind, Position, Square},
-    eval::{
-        MAX_PLY, Score,
-        architecture::{KingBuckets, output_bucket},
-    },
+    eval::{MAX_PLY, Score, architecture::KingBuckets, attack_net::Armies},
     sys::{
         memory::LargeSlice,
         simd::{Block, Simd},
@@ -129,9 +126,7 @@ impl Accumulators {
                 let us = position.side_to_move();
                 self.catch_up(simd, position, Color::White);
                 self.catch_up(simd, position, Color::Black);
-                let bucket = output_bucket(position.occupied().count() as usize);
-                let sum = kernels::output(simd, [self.hidden(us), self.hidden(!us)], self.network.output_rows(bucket));
-                self.network.score(bucket, sum)
+                self.network.evaluate_hidden(simd, [self.hidden(us), self.hidden(!us)], &Armies::of(position))
             },
         )
     }

@@ -8,6 +8,7 @@ use crate::{
     eval::{
         MAX_PLY, Score,
         architecture::{INPUT_SCALE, output_bucket},
+        attack_net::{self, Armies, AttackNet},
     },
     sys::simd::{Block, Tier, dispatch},
 };
@@ -26,9 +27,7 @@ fn hidden_layers(network: &Network, position: &Position) -> [Vec<i64>; 2] {
         let inputs = InputSet::new(network.king_buckets(), side, position.king(side));
         let mut sums: Vec<i64> = widen(network.biases()).collect();
         for (piece, square) in position.placements() {
-            for (sum, weight) in sums.iter_mut().zip(widen(network.row(inputs.row(piece, square)))) {
-                *sum += weight;
-            }
+            add(&mut sums, network.row(inputs.row(piece, square)));
         }
         sums
     })
@@ -38,13 +37,27 @@ fn widen(row: &[Block]) -> impl Iterator<Item = i64> {
     bytemuck::cast_slice::<_, i16>(row).iter().map(|&value| i64::from(value))
 }
 
+fn add(sums: &mut [i64], row: &[Block]) {
+    sums.iter_mut().zip(widen(row)).for_each(|(sum, weight)| *sum += weight);
+}
+
+fn weigh_squares(sums: impl Iterator<Item = i64>, weights: impl Iterator<Item = i64>) -> i64 {
+    sums.zip(weights).map(|(sum, weight)| sum.clamp(0, INPUT_SCALE.into()).pow(2) * weight).sum()
+}
+
 /// The net's score for a position, computed from nothing.
 pub fn evaluate_from_scratch(network: &Network, position: &Position) -> Score {
     let bucket = output_bucket(position.occupied().count() as usize);
     let activations = hidden_layers(network, position).into_iter().flatten();
     let weights = network.output_rows(bucket).into_iter().flat_map(widen);
-    let products = activations.zip(weights).map(|(value, weight)| value.clamp(0, INPUT_SCALE.into()).pow(2) * weight);
-    network.score(bucket, products.sum())
+    let mut sum = weigh_squares(activations, weights);
+    if let Some(AttackNet { rows }) = network.attack_net() {
+        let mut hidden: Vec<i64> = widen(&[rows[AttackNet::BIAS_ROW]]).collect();
+        let centipawns = network.score(bucket, sum).centipawns();
+        attack_net::for_each_input(&Armies::of(position), centipawns, |input| add(&mut hidden, &[rows[input]]));
+        sum += weigh_squares(hidden.into_iter(), widen(&[rows[AttackNet::output_row(bucket)]]));
+    }
+    network.score(bucket, sum)
 }
 
 /// Plays a random game with take-backs from `start`, and returns the number of positions compared.

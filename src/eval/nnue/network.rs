@@ -9,7 +9,10 @@ use crate::{
     chess::{Color, Piece, Square},
     eval::{
         Perspective, Score,
-        architecture::{CENTIPAWN_SCALE, INPUT_SCALE, KingBuckets, OUTPUT_BUCKETS, OUTPUT_SCALE, PLACEMENTS},
+        architecture::{
+            CENTIPAWN_SCALE, INPUT_SCALE, KingBuckets, OUTPUT_BUCKETS, OUTPUT_SCALE, PLACEMENTS, output_bucket,
+        },
+        attack_net::{Armies, AttackNet},
         container,
     },
     sys::{
@@ -25,6 +28,7 @@ pub struct Network {
     blocks_per_row: usize,
     output_biases: [i32; OUTPUT_BUCKETS],
     king_buckets: KingBuckets,
+    attack_net: Option<AttackNet>,
     learnt: Option<u64>,
     title: String,
     width: Width,
@@ -71,7 +75,7 @@ impl Network {
 
     pub fn from_file(name: &str, file: &[u8]) -> Result<Arc<Self>, Box<dyn Error + Send + Sync>> {
         let contents = container::open(file, container::Kind::Network)?;
-        let Weights { width, king_buckets, learnt, input, output, output_biases } = Weights::read(&contents)?;
+        let Weights { width, king_buckets, learnt, input, output, output_biases, attacks } = Weights::read(&contents)?;
         let blocks_per_row = width.get().div_ceil(Block::LEN);
         let mut rows = LargeSlice::<Block>::zeroed((input.len() + output.len()) / width.get() * blocks_per_row)?;
         let file_rows = input.chunks(width.get()).chain(output.chunks(width.get()));
@@ -83,6 +87,7 @@ impl Network {
             blocks_per_row,
             output_biases,
             king_buckets,
+            attack_net: AttackNet::new(&attacks),
             learnt,
             title: contents.title(name),
             width,
@@ -96,6 +101,11 @@ impl Network {
     #[inline(always)]
     pub fn king_buckets(&self) -> &KingBuckets {
         &self.king_buckets
+    }
+
+    #[inline(always)]
+    pub fn attack_net(&self) -> Option<&AttackNet> {
+        self.attack_net.as_ref()
     }
 
     /// The positions that it has learnt from, if its file records them.
@@ -130,14 +140,25 @@ impl Network {
 
     /// The score from nothing, given the rows that the side to move and its opponent switch on, bias included.
     #[inline(always)]
-    pub fn evaluate_rows(&self, simd: impl Simd, inputs: [&[u16]; 2], output_bucket: usize) -> Score {
+    pub fn evaluate_rows(&self, simd: impl Simd, inputs: [&[u16]; 2], armies: &Armies) -> Score {
         let mut hidden = [const { ArrayVec::<Block, { Width::MAX / Block::LEN }>::new_const() }; 2];
         for (side, sums) in hidden.iter_mut().enumerate() {
             sums.extend(std::iter::repeat_n(Block([0; _]), self.blocks_per_row));
             let rows: ArrayVec<_, 48> = inputs[side].iter().map(|&row| self.row(row.into())).collect();
             kernels::update_in_place(simd, sums, &rows, &[]);
         }
-        self.score(output_bucket, kernels::output(simd, [&hidden[0], &hidden[1]], self.output_rows(output_bucket)))
+        self.evaluate_hidden(simd, [&hidden[0], &hidden[1]], armies)
+    }
+
+    /// The score, given the hidden layers of the side to move and of its opponent.
+    #[inline(always)]
+    pub(super) fn evaluate_hidden(&self, simd: impl Simd, hidden: [&[Block]; 2], armies: &Armies) -> Score {
+        let bucket = output_bucket(armies.occupied().count() as usize);
+        let mut sum = kernels::output(simd, hidden, self.output_rows(bucket));
+        if let Some(attack_net) = &self.attack_net {
+            sum += attack_net.output(simd, armies, self.score(bucket, sum).centipawns(), bucket);
+        }
+        self.score(bucket, sum)
     }
 
     /// Turns the weighted sum of squared activations into a score.

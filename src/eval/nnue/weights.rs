@@ -3,7 +3,8 @@
 use std::{fmt, str::FromStr};
 
 use crate::eval::{
-    architecture::{Head, KingBuckets, MAX_WIDTH, OUTPUT_BUCKETS, Shape, WIDTH_STEP},
+    architecture::{ATTACK_ROWS, ATTACK_WIDTH, Head, KingBuckets, MAX_WIDTH, OUTPUT_BUCKETS, Shape, WIDTH_STEP},
+    attack_net::AttackNet,
     container::{self, ContainerError, Contents, Kind},
 };
 
@@ -82,13 +83,17 @@ pub struct Weights {
     /// For each bucket, a row for the side to move and a row for its opponent.
     pub output: Vec<i16>,
     pub output_biases: [i32; OUTPUT_BUCKETS],
+    /// The rows of the attack net, or nothing.
+    pub attacks: Vec<i16>,
 }
 
 impl Weights {
     pub fn to_file(&self) -> Vec<u8> {
-        let shorts = self.input.iter().chain(&self.output).flat_map(|weight| weight.to_le_bytes());
-        let payload: Vec<u8> = shorts.chain(self.output_biases.iter().flat_map(|bias| bias.to_le_bytes())).collect();
-        let shape = Shape { king_buckets: self.king_buckets, ..Head::Evaluation.shape() };
+        let mut payload = Vec::from_iter(self.input.iter().chain(&self.output).flat_map(|weight| weight.to_le_bytes()));
+        payload.extend(self.output_biases.iter().flat_map(|bias| bias.to_le_bytes()));
+        payload.extend(self.attacks.iter().flat_map(|weight| weight.to_le_bytes()));
+        let has_attack_net = !self.attacks.is_empty();
+        let shape = Shape { king_buckets: self.king_buckets, has_attack_net, ..Head::Evaluation.shape() };
         container::seal(Kind::Network, self.width.applied_to(shape), self.learnt, &payload)
     }
 
@@ -100,11 +105,14 @@ impl Weights {
         let width = Width::of_shape(contents.shape, Head::Evaluation)?;
         let (input_bytes, output_bytes) =
             (2 * (contents.shape.input_rows() + 1) * width.get(), 2 * OUTPUT_BUCKETS * 2 * width.get());
-        if contents.payload.len() != input_bytes + output_bytes + 4 * OUTPUT_BUCKETS {
+        let attack_row_bytes = if contents.shape.has_attack_net { 2 * ATTACK_WIDTH } else { 0 };
+        if contents.payload.len() != input_bytes + output_bytes + 4 * OUTPUT_BUCKETS + ATTACK_ROWS * attack_row_bytes {
             return Err(NetError::WeightCount);
         }
         let (input, rest) = contents.payload.split_at(input_bytes);
-        let (output, biases) = rest.split_at(output_bytes);
+        let (output, rest) = rest.split_at(output_bytes);
+        let (biases, rest) = rest.split_at(4 * OUTPUT_BUCKETS);
+        let (attack_input, attack_output) = rest.split_at(AttackNet::output_row(0) * attack_row_bytes);
         Ok(Self {
             width,
             king_buckets: contents.shape.king_buckets,
@@ -112,6 +120,11 @@ impl Weights {
             input: read_layer(input, "input", MAX_INPUT_WEIGHT)?,
             output: read_layer(output, "output", MAX_OUTPUT_WEIGHT)?,
             output_biases: std::array::from_fn(|bucket| i32::from_le_bytes(biases.as_chunks().0[bucket])),
+            attacks: [
+                read_layer(attack_input, "attack input", AttackNet::MAX_INPUT_WEIGHT)?,
+                read_layer(attack_output, "attack output", MAX_OUTPUT_WEIGHT)?,
+            ]
+            .concat(),
         })
     }
 }

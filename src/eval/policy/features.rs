@@ -63,11 +63,10 @@ fn threatening_squares(position: &Position, protected: Bitboard) -> [Bitboard; 6
     let [mut knight, mut bishop, mut rook, mut queen] = [Bitboard::EMPTY; 4];
     for prey in loose | position.straight_sliders() & position.side(them) {
         let (diagonal, straight) = (attacks::bishop(prey, occupied), attacks::rook(prey, occupied));
-        let if_in = |set: Bitboard| Bitboard(u64::from(set.contains(prey)).wrapping_neg());
         knight |= attacks::knight(prey);
         bishop |= diagonal;
-        rook |= straight & if_in(loose | position.all(PieceKind::Queen));
-        queen |= (diagonal | straight) & if_in(loose);
+        rook |= straight.only_if((loose | position.all(PieceKind::Queen)).contains(prey));
+        queen |= (diagonal | straight).only_if(loose.contains(prey));
     }
     let beside = loose | loose.east() | loose.west();
     let king = beside | beside.forward(them) | beside.forward(!them);

@@ -1,6 +1,6 @@
 //! The evaluation net in floating point: its forward pass, and the gradient of its squared error.
 
-use super::{Loss, Objective, Rehearsal, Task, example::Example, objective::sigmoid};
+use super::{Loss, Objective, Rehearsal, Task, attack_net::AttackPass, example::Example, objective::sigmoid};
 use crate::{
     data::{RawGame, ReadError},
     sys::simd::{Simd, dispatch},
@@ -17,6 +17,8 @@ const GROUP: usize = 64;
 pub struct EvaluationTask {
     pub objective: Objective,
     pub layout: Layout,
+    /// Only the attack net gets a gradient.
+    pub is_nnue_frozen: bool,
 }
 
 impl Task for EvaluationTask {
@@ -49,7 +51,7 @@ impl Task for EvaluationTask {
 
     fn assess(self, simd: impl Simd, model: &Matrix, examples: &[Example], mut gradient: Option<&mut Matrix>) -> Loss {
         let (gain, mut hidden) = (self.objective.gain(), Matrix::zeroed(2 * GROUP, model.width()));
-        let mut inputs = Vec::with_capacity(2 * GROUP);
+        let (mut inputs, mut attacks) = (Vec::with_capacity(2 * GROUP), AttackPass::default());
         simd.enable(
             #[inline(always)]
             || {
@@ -61,16 +63,23 @@ impl Task for EvaluationTask {
                     }
                     model.activate(&inputs, &mut hidden);
                     for (index, example) in group.iter().enumerate() {
-                        let predicted =
-                            sigmoid(gain * output(simd, self.layout, model, example.bucket(), &hidden, index));
+                        let mut sum = output(simd, self.layout, model, example.bucket(), &hidden, index);
+                        if self.layout.has_attack_net {
+                            sum += attacks.forward(simd, model.narrow_rows(), example, sum);
+                        }
+                        let predicted = sigmoid(gain * sum);
                         let error = predicted - example.target;
                         loss = loss.plus(Loss::of_one(error * error, (example.target - 0.5).powi(2)));
-                        if let Some(gradient) = &mut gradient {
-                            let slope = 2.0 * gain * error * predicted * (1.0 - predicted);
+                        let Some(gradient) = &mut gradient else { continue };
+                        let slope = 2.0 * gain * error * predicted * (1.0 - predicted);
+                        if self.layout.has_attack_net {
+                            attacks.backward(model.narrow_rows(), slope, gradient.narrow_rows_mut());
+                        }
+                        if !self.is_nnue_frozen {
                             backward(simd, self.layout, model, example.bucket(), &mut hidden, index, slope, gradient);
                         }
                     }
-                    if let Some(gradient) = &mut gradient {
+                    if let Some(gradient) = gradient.as_mut().filter(|_| !self.is_nnue_frozen) {
                         gradient.scatter(&inputs, &hidden);
                     }
                 }

@@ -6,6 +6,7 @@ use crate::{
     chess::{Bitboard, Color, Piece, PieceKind, Position, Square},
     eval::{
         architecture::{KingBuckets, PLACEMENTS, output_bucket},
+        attack_net::Armies,
         compact::Inputs,
         nnue::InputSet,
     },
@@ -57,16 +58,37 @@ impl Example {
         output_bucket(self.occupied.count_ones() as usize)
     }
 
+    #[inline(always)]
+    fn side_to_move(&self) -> Color {
+        Color::BOTH[usize::from(self.side_to_move & 1)]
+    }
+
+    /// Counted from the lowest square.
+    #[inline(always)]
+    fn piece(&self, index: usize) -> Piece {
+        let code = (self.pieces[index / 16 % 2] >> (index % 16 * 4) & 15) as usize;
+        Piece::new(Color::BOTH[code % 2], PieceKind::ALL[code / 2])
+    }
+
+    #[inline(always)]
+    pub fn armies(&self) -> Armies {
+        let (mut by_kind, mut by_color) = ([Bitboard::EMPTY; 6], [Bitboard::EMPTY; 2]);
+        for (index, square) in Bitboard(self.occupied).into_iter().enumerate() {
+            by_kind[self.piece(index).kind()] |= square;
+            by_color[self.piece(index).color()] |= square;
+        }
+        Armies { by_kind, by_color, side_to_move: self.side_to_move() }
+    }
+
     /// For the side to move and for its opponent.
     #[inline(always)]
     pub fn inputs(&self, buckets: &KingBuckets) -> [Inputs; 2] {
-        let us = Color::BOTH[usize::from(self.side_to_move & 1)];
+        let us = self.side_to_move();
         let sets = [us, !us].map(|side| InputSet::new(buckets, side, Square::from_index(self.kings[side])));
         // The row after the inputs is the bias, so it fills the place after the last piece.
         let mut rows = [[(PLACEMENTS * buckets.count()) as u16; _]; 2];
         for (index, square) in Bitboard(self.occupied).into_iter().enumerate() {
-            let code = (self.pieces[index / 16 % 2] >> (index % 16 * 4) & 15) as usize;
-            let piece = Piece::new(Color::BOTH[code % 2], PieceKind::ALL[code / 2]);
+            let piece = self.piece(index);
             for view in 0..2 {
                 rows[view][index] = sets[view].row(piece, square) as u16;
             }

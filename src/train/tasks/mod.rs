@@ -1,5 +1,6 @@
 //! What each kind of net learns from a game, and how its mistakes are measured.
 
+mod attack_net;
 mod compact;
 pub mod evaluation;
 mod example;

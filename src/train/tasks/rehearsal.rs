@@ -43,7 +43,7 @@ impl Rehearsal {
             || {
                 for example in examples {
                     let [ours, theirs] = example.inputs(self.network.king_buckets());
-                    let score = self.network.evaluate_rows(simd, [&ours, &theirs], example.bucket());
+                    let score = self.network.evaluate_rows(simd, [&ours, &theirs], &example.armies());
                     example.target += share * (sigmoid(score.centipawns() as f32 / objective.scale) - example.target);
                 }
             },

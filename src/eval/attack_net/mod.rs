@@ -1,0 +1,55 @@
+//! The attack net: a few neurons that read who attacks what, and whose output is added to the NNUE's.
+//!
+//! An NNUE sees only where pieces stand, and needs billions of positions to work out from that what they attack.
+//! A move changes attacks all over the board, so this net is computed from nothing, and is kept tiny.
+
+mod armies;
+mod cover;
+mod features;
+mod inputs;
+#[cfg(test)]
+mod tests;
+
+pub use armies::Armies;
+use bytemuck::Zeroable;
+pub use features::for_each_input;
+pub use inputs::MAX_ACTIVE;
+
+use super::architecture::{ATTACK_INPUTS, ATTACK_ROWS, INPUT_SCALE};
+use crate::sys::simd::{Block, Simd};
+
+/// Its weights have the scales of the NNUE's.
+pub struct AttackNet {
+    pub rows: Box<[Block; ATTACK_ROWS]>,
+}
+
+impl AttackNet {
+    pub const BIAS_ROW: usize = ATTACK_INPUTS;
+    /// The bias and all active inputs must add up within 16 bits.
+    pub const MAX_INPUT_WEIGHT: u16 = i16::MAX as u16 / (MAX_ACTIVE as u16 + 1);
+
+    #[inline(always)]
+    pub const fn output_row(bucket: usize) -> usize {
+        Self::BIAS_ROW + 1 + bucket
+    }
+
+    /// `None` unless there are just enough weights for all rows.
+    pub fn new(weights: &[i16]) -> Option<Self> {
+        let rows: Box<[Block]> = weights.as_chunks().0.iter().copied().map(Block).collect();
+        Some(Self { rows: rows.try_into().ok()? })
+    }
+
+    /// The sum of each squared, clamped activation times its weight.
+    #[inline(always)]
+    pub fn output<S: Simd>(&self, simd: S, armies: &Armies, nnue_centipawns: i32, bucket: usize) -> i64 {
+        let mut sums = simd.load(&self.rows[Self::BIAS_ROW]);
+        for_each_input(
+            armies,
+            nnue_centipawns,
+            #[inline(always)]
+            |input| sums = simd.add(sums, simd.load(&self.rows[input])),
+        );
+        let weights = simd.load(&self.rows[Self::output_row(bucket)]);
+        simd.total(simd.add_screlu(S::Sums::zeroed(), sums, weights, INPUT_SCALE))
+    }
+}

@@ -1,0 +1,85 @@
+use super::{inputs::*, *};
+use crate::chess::{
+    Color::{self, Black, White},
+    Piece,
+    PieceKind::*,
+    Position, Setup,
+};
+
+fn inputs_of(position: &Position) -> Vec<usize> {
+    let mut inputs = Vec::new();
+    for_each_input(&Armies::of(position), 0, |input| inputs.push(input));
+    inputs.sort_unstable();
+    inputs
+}
+
+/// Checks all of one group's inputs for an attacker, in a position with White to move.
+#[track_caller]
+fn assert_inputs<const N: usize>(board: &str, attacker: Color, group: Group<N>, expected: &[[usize; N]]) {
+    let input = |counts| attacker as usize * INPUTS_A_SIDE + group.input(counts);
+    let mut found = inputs_of(&format!("{board} w").parse().unwrap());
+    found.retain(|found| (input([0; N])..=input([usize::MAX; N])).contains(found));
+    assert_eq!(found, Vec::from_iter(expected.iter().copied().map(input)));
+}
+
+#[test]
+fn a_threat_names_its_victim_and_cheapest_attacker() {
+    // A pawn and a rook attack the knight, which a pawn defends.
+    let board = "7k/8/2p5/3n4/4P3/8/8/K2R4";
+    assert_inputs(board, White, THREATS, &[[Knight as usize, 4, 3, 1]]);
+    assert_inputs(board, White, ESCAPES, &[[0, 3, 1]]);
+    assert_inputs(board, Black, THREATS, &[]);
+    // The bishop is trapped.
+    assert_inputs("k7/8/8/8/8/6P1/5PKb/8", White, ESCAPES, &[[1, 0, 1]]);
+}
+
+#[test]
+fn a_pinned_piece_defends_nothing() {
+    let board = "4k3/4n3/8/3p4/8/1B6/8/K3R3";
+    assert_inputs(board, White, KING_SHIELDS, &[[0, Knight as usize, 1, 0, 0]]);
+    assert_inputs(board, White, THREATS, &[[Pawn as usize, 3, 0, 0], [Knight as usize, 2, 1, 0]]);
+    // Our knight can discover an attack by a loose bishop.
+    assert_inputs("k6q/8/8/8/3N4/8/1B6/4K3", White, QUEEN_SHIELDS, &[[1, Knight as usize, 0, 1, 0]]);
+}
+
+#[test]
+fn a_battery_makes_a_contact_check_safe() {
+    let (alone, backed) = ("5rk1/5ppp/8/8/8/3Q4/8/K7", "5rk1/5ppp/8/8/8/3Q4/2B5/K7");
+    assert_inputs(alone, White, CHECKS, &[[0, 0, 0, 1]]);
+    assert_inputs(backed, White, CHECKS, &[[0, 0, 0, 2]]);
+    assert_inputs(backed, White, MATING_CHANCES, &[[1, 0, 1, 1]]);
+    assert_inputs(backed, White, KING_RING, &[[1, 1, 1, 1]]);
+}
+
+#[test]
+fn forks_and_passers_are_seen() {
+    assert_inputs("r3k3/8/8/3N4/8/8/8/K7", White, COMING_THREATS, &[[0, 1, 0]]);
+    assert_inputs("7k/8/8/2n1n3/8/2P5/3P4/K7", White, COMING_THREATS, &[[2, 0, 0]]);
+    // Only the pawn on a6 is passed. Its way is free, and both kings are far.
+    assert_inputs("7k/6p1/P7/7P/8/8/8/7K", White, PASSERS, &[[4, 3, 4, 2]]);
+}
+
+#[test]
+fn the_inputs_are_the_same_for_either_colour_and_wing() {
+    let mut random = fastrand::Rng::with_seed(1);
+    let crowded = "qqqqkqqq/qqqqqqqq/8/8/8/8/QQQQQQQQ/QQQQKQQQ w".parse().unwrap();
+    for mut position in [Position::default(), crowded].into_iter().cycle().take(40) {
+        for _ in 0..200 {
+            let mut turned = Setup { side_to_move: !position.side_to_move(), ..Setup::empty() };
+            for (piece, square) in position.placements() {
+                turned.board[63 - square.index()] = Some(Piece::new(!piece.color(), piece.kind()));
+            }
+            let inputs = inputs_of(&position);
+            assert!(inputs.len() <= MAX_ACTIVE);
+            assert_eq!(inputs, inputs_of(&Position::from_setup(&turned).unwrap()), "{position}");
+            let Some(mv) = random.choice(position.move_list()) else { break };
+            position.play_unchecked(mv);
+        }
+    }
+}
+
+#[test]
+fn the_nnue_score_has_seventeen_steps() {
+    let steps = [i32::MIN, -400, -49, 49, 50, i32::MAX].map(|score| of_nnue_score(score) - 2 * INPUTS_A_SIDE);
+    assert_eq!(steps, [0, 4, 8, 8, 9, 16]);
+}
