@@ -68,6 +68,7 @@ impl Eval {
         say(format_args!("Classical evaluation: {classical:+} cp (White's view)"))?;
         say(format_args!("NNUE evaluation: {:+} cp (White's view)\nNet: {network}", for_white(neural)))?;
         network.learnt().map_or(Ok(()), |positions| say(format_args!("Learnt from: {positions} positions")))?;
+        say(format_args!("Attack net: {}", if network.attack_net().is_some() { "yes" } else { "no" }))?;
 
         let chances = policy.chances(&position).into_iter().take(LIKELIEST_MOVES);
         let moves: Vec<_> =

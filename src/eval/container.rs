@@ -62,7 +62,7 @@ pub enum ContainerError {
     Checksum,
     #[error("has {0} king buckets, but no valid map of them")]
     KingBuckets(u16),
-    #[error("has an attack net of {0} inputs, but this build knows only that of {ATTACK_INPUTS}, for the evaluation")]
+    #[error("has an attack net of {0} inputs, but only an evaluation can have one, and it needs {ATTACK_INPUTS}")]
     AttackInputs(u16),
     #[error(
         "has {} inputs, {} king buckets and {} outputs, but this build needs {} inputs and {} outputs{}",

@@ -82,6 +82,8 @@ pub enum TrainError {
     OnlyForEvaluation,
     #[error("this recipe needs a net to continue from: resume=NET, or resume=embedded")]
     NothingToContinue,
+    #[error("recipe=attacks leaves the NNUE as it is, so it cannot change hidden, buckets or decay")]
+    FrozenNnue,
     #[error("training diverged in epoch {epoch} (loss {loss:.4}), which was not saved; try a lower learning rate")]
     Diverged { epoch: u64, loss: f64 },
     #[error("cannot allocate the shuffle buffer: {0}")]

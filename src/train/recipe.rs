@@ -87,7 +87,8 @@ impl Recipe {
                 ..fresh
             },
             Self::Fresh => fresh,
-            Self::Attacks => Schedule { epochs: 2, rounding_from: 2.0, ..fresh },
+            // Decay would shrink the frozen NNUE too.
+            Self::Attacks => Schedule { epochs: 2, weight_decay: 0.0, rounding_from: 2.0, ..fresh },
             Self::Continue => Schedule {
                 epochs: 4,
                 learning_rate: 0.002 / (1.0 + earlier).sqrt(),
@@ -100,8 +101,7 @@ impl Recipe {
             epochs: choices.epochs.unwrap_or(usual.epochs),
             batch: choices.batch.unwrap_or(usual.batch),
             learning_rate: choices.learning_rate.unwrap_or(usual.learning_rate),
-            // Decay would shrink the frozen NNUE too.
-            weight_decay: if self == Self::Attacks { 0.0 } else { choices.weight_decay.unwrap_or(usual.weight_decay) },
+            weight_decay: choices.weight_decay.unwrap_or(usual.weight_decay),
             ..usual
         }
     }

@@ -64,6 +64,10 @@ impl Start {
         {
             return Err(TrainError::OnlyForEvaluation);
         }
+        let grows = resumed.as_ref().is_some_and(|old| old.width() != width || have != layout.king_buckets);
+        if settings.recipe == Recipe::Attacks && (grows || settings.choices.weight_decay > Some(0.0)) {
+            return Err(TrainError::FrozenNnue);
+        }
         let rehearsed = match (settings.recipe, rehearsed.as_ref().or(resumed.as_ref())) {
             (Recipe::Continue | Recipe::Attacks, None) => return Err(TrainError::NothingToContinue),
             (Recipe::Continue, Some(old)) => {
@@ -114,7 +118,9 @@ impl Start {
 
         let mut random = fastrand::Rng::with_seed(settings.seed);
         let (parameters, known) = match self.resumed {
-            Some(checkpoint) if checkpoint.is_midway(plan, schedule.epochs) => return Ok((checkpoint, schedule)),
+            Some(old) if old.is_midway(plan, schedule.epochs) && old.parameters.layout == self.layout => {
+                return Ok((old, schedule));
+            }
             Some(Checkpoint { parameters: old, .. }) => {
                 let known = settings.learnt.or(old.learnt).unwrap_or(USUAL_LEARNT);
                 (old.grown(self.layout, self.width, &mut random), known)

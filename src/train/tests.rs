@@ -229,8 +229,7 @@ fn an_attack_net_is_added_and_learns_while_the_nnue_stays_as_it_is() {
     let folder = tempfile::tempdir().unwrap();
     let first = settings(folder.path(), 400);
     let (resume, out) = (Some(first.out.clone()), folder.path().join("attacks.nnue"));
-    let choices = Choices { weight_decay: Some(0.5), ..first.choices };
-    let second = Settings { recipe: Recipe::Attacks, resume, out, choices, ..first.clone() };
+    let second = Settings { recipe: Recipe::Attacks, resume, out, ..first.clone() };
     let [(before, loss_before), (after, loss_after)] = [&first, &second].map(|settings| {
         assert!(run(settings, &mut |_| Continue(())).unwrap().is_continue());
         let loss = Checkpoint::read(&checkpoint_beside(&settings.out)).unwrap().finished_epochs[2].training_loss;
@@ -238,6 +237,14 @@ fn an_attack_net_is_added_and_learns_while_the_nnue_stays_as_it_is() {
     });
     assert!(before.attacks.is_empty() && Weights { attacks: Vec::new(), ..after } == before);
     assert!(loss_after < 0.9 * loss_before, "{loss_after} against {loss_before}");
+
+    for changes_nnue in [
+        Settings { width: Width::new(48).ok(), ..second.clone() },
+        Settings { king_buckets: Some(KingBuckets::FOUR), ..second.clone() },
+        Settings { choices: Choices { weight_decay: Some(0.5), ..second.choices }, ..second.clone() },
+    ] {
+        assert!(matches!(run(&changes_nnue, &mut |_| Continue(())), Err(TrainError::FrozenNnue)));
+    }
 
     // The engine's integers make the same errors as the trainer's floats.
     let parameters = Checkpoint::read(&checkpoint_beside(&second.out)).unwrap().parameters;

@@ -12,22 +12,22 @@ use crate::chess::{
 pub struct Shields {
     pub target: Square,
     pub all: Bitboard,
-    /// Those whose slider would be missed if the shield or the target took it.
-    pub from_dear_sliders: Bitboard,
+    /// Those whose slider is vulnerable.
+    pub from_vulnerable: Bitboard,
 }
 
 impl Shields {
-    /// `sliders` are those that count, and `dear` says which would be missed.
+    /// A slider is `vulnerable` if its owner would lose by an exchange on its square: a queen, or an undefended piece.
     #[inline(always)]
-    pub fn new(armies: &Armies, target: Square, sliders: Bitboard, dear: Bitboard) -> Self {
+    pub fn new(armies: &Armies, target: Square, sliders: Bitboard, vulnerable: Bitboard) -> Self {
         let diagonal = attacks::bishop_rays(target) & (armies.all(Bishop) | armies.all(Queen));
         let straight = attacks::rook_rays(target) & (armies.all(Rook) | armies.all(Queen));
-        let mut shields = Self { target, all: Bitboard::EMPTY, from_dear_sliders: Bitboard::EMPTY };
+        let mut shields = Self { target, all: Bitboard::EMPTY, from_vulnerable: Bitboard::EMPTY };
         for slider in (diagonal | straight) & sliders {
             let blockers = attacks::between(target, slider) & armies.occupied();
             let shield = blockers.only_if(!blockers.has_several());
             shields.all |= shield;
-            shields.from_dear_sliders |= shield.only_if(dear.contains(slider));
+            shields.from_vulnerable |= shield.only_if(vulnerable.contains(slider));
         }
         shields
     }
@@ -59,16 +59,15 @@ impl Cover {
             cover.add(Bishop, attacks::bishop(bishop, occupied));
         }
         for rook in free & armies.all(Rook) {
-            cover.add(Rook, attacks::rook(rook, occupied));
+            let reach = attacks::rook(rook, occupied);
+            cover.add(Rook, reach);
+            cover.add_batteries(rook, reach, reach & (armies.all(Rook) | armies.all(Queen)) & free);
         }
         for queen in free & armies.all(Queen) {
             let (diagonal, straight) = (attacks::bishop(queen, occupied), attacks::rook(queen, occupied));
             cover.add(Queen, diagonal | straight);
-            // In a battery, the slider behind the queen attacks what she does.
-            for slider in (diagonal & armies.all(Bishop) | straight & armies.all(Rook)) & armies.side(side) {
-                cover.twice |=
-                    (diagonal | straight) & attacks::ray_through(slider, queen) & !attacks::between(slider, queen);
-            }
+            let behind = diagonal & armies.all(Bishop) | straight & armies.all(Rook);
+            cover.add_batteries(queen, diagonal | straight, behind & free);
         }
         cover
     }
@@ -78,6 +77,14 @@ impl Cover {
         self.by_kind[kind] |= squares;
         self.twice |= self.once & squares;
         self.once |= squares;
+    }
+
+    /// A slider behind another attacks what the one in front does along their line.
+    #[inline(always)]
+    fn add_batteries(&mut self, front: Square, reach: Bitboard, behind: Bitboard) {
+        for slider in behind {
+            self.twice |= reach & attacks::ray_through(slider, front) & !attacks::between(slider, front);
+        }
     }
 
     /// The squares that pawns attack, then those that a minor piece or less does, a rook or less, and a queen or less.

@@ -70,7 +70,8 @@ impl<V: FnMut(usize)> Attacker<'_, V> {
         if queens.count() == 1 { Some(queens.lowest()) } else { None }
     }
 
-    /// Each piece that we attack: its kind, its cheapest attacker, its defence, and whether we attack it twice.
+    /// Each piece that we attack, but for pawns that pawns defend: its kind, its cheapest attacker, its defence, and
+    /// whether we attack it twice.
     #[inline(always)]
     fn threats(&mut self) {
         let Self { armies, us, ours, theirs, .. } = *self;
@@ -82,7 +83,7 @@ impl<V: FnMut(usize)> Attacker<'_, V> {
         }
     }
 
-    /// Each officer that we attack: its kind, its safe moves, and whether it has to move.
+    /// Each officer that we attack: its kind, its safe moves (none if it is pinned), and whether it has to move.
     #[inline(always)]
     fn escapes(&mut self) {
         let Self { armies, us, ours, theirs, .. } = *self;
@@ -96,11 +97,12 @@ impl<V: FnMut(usize)> Attacker<'_, V> {
                 | attacks::rook(victim, occupied).only_if((rook | queen).contains(victim));
             let cheaper = pawns | minors.only_if(rook.contains(victim)) | rooks.only_if(queen.contains(victim));
             let must_move = holding([cheaper | !theirs.once], victim);
-            self.switch_on(ESCAPES, [armies.kind_on(victim) - 1, count(reach & refuges & !cheaper), must_move]);
+            let escapes = (reach & refuges & !cheaper).only_if(!theirs.king_shields.all.contains(victim));
+            self.switch_on(ESCAPES, [armies.kind_on(victim) - 1, count(escapes), must_move]);
         }
     }
 
-    /// What we can attack with one safe move: officers with a pawn, two pieces with a knight, and the queen.
+    /// What we can attack with one safe move: pieces with a pawn, two pieces with a knight, and the queen.
     #[inline(always)]
     fn coming_threats(&mut self) {
         let Self { armies, us, ours, theirs, .. } = *self;
@@ -110,8 +112,8 @@ impl<V: FnMut(usize)> Attacker<'_, V> {
         let by_pushes = attacks::pawns(us, pushes & !by_pawn & (ours.once | !theirs.once));
 
         let safe = !armies.side(us) & !by_pawn & (ours.twice | !theirs.once);
-        let dear = armies.all(King) | armies.all(Queen) | armies.all(Rook) | !theirs.once;
-        let forks = attacks::twice_by_knights(armies.side(!us) & dear) & ours.by_kind[Knight] & safe;
+        let prey = armies.all(King) | armies.all(Queen) | armies.all(Rook) | !theirs.once;
+        let forks = attacks::twice_by_knights(armies.side(!us) & prey) & ours.by_kind[Knight] & safe;
 
         let mut on_queen = Bitboard::EMPTY;
         if let Some(queen) = self.their_only_queen() {
@@ -149,14 +151,14 @@ impl<V: FnMut(usize)> Attacker<'_, V> {
     }
 
     /// Each pinned piece of theirs, and each of ours that can discover an attack: its side and kind, the line, whether
-    /// the slider is dear, and whether we attack the piece twice.
+    /// the slider is vulnerable, and whether we attack the piece twice.
     #[inline(always)]
-    fn shields(&mut self, group: Group<5>, Shields { target, all, from_dear_sliders }: Shields) {
+    fn shields(&mut self, group: Group<5>, Shields { target, all, from_vulnerable }: Shields) {
         for shield in all {
             let is_in = |set: Bitboard| usize::from(set.contains(shield));
             let (is_ours, is_straight) = (is_in(self.armies.side(self.us)), is_in(attacks::rook_rays(target)));
             let kind = self.armies.kind_on(shield);
-            self.switch_on(group, [is_ours, kind, is_straight, is_in(from_dear_sliders), is_in(self.ours.twice)]);
+            self.switch_on(group, [is_ours, kind, is_straight, is_in(from_vulnerable), is_in(self.ours.twice)]);
         }
     }
 
@@ -165,11 +167,11 @@ impl<V: FnMut(usize)> Attacker<'_, V> {
     fn passers(&mut self) {
         let Self { armies, us, ours, theirs, .. } = *self;
         let guarded = armies.pieces(!us, Pawn).ahead(!us);
-        let barred = armies.side(!us) | theirs.once & !ours.once;
-        for pawn in armies.pieces(us, Pawn) & !(guarded | guarded.east() | guarded.west()) {
+        let (pawns, barred) = (armies.pieces(us, Pawn), armies.occupied() | theirs.once & !ours.once);
+        for pawn in pawns & !(pawns.ahead(!us) | guarded | guarded.east() | guarded.west()) {
             let stop = pawn.offset(us.forward());
             let is_way_free = (Bitboard::of(pawn).ahead(us) & barred).is_empty();
-            let freedom = holding([!armies.side(!us), !barred], stop) + usize::from(is_way_free);
+            let freedom = holding([!armies.occupied(), !barred], stop) + usize::from(is_way_free);
             let distance = |side: Color| usize::from(armies.king(side).distance(stop));
             let rank = usize::from(pawn.relative_to(us).rank()) - 1;
             self.switch_on(PASSERS, [rank, freedom, distance(!us).saturating_sub(1), distance(us) / 2]);

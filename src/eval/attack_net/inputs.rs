@@ -19,7 +19,8 @@ const NNUE_SCORE: Group<1> = Group { first: 2 * INPUTS_A_SIDE, sizes: [17] };
 
 const _: () = assert!(NNUE_SCORE.end() == ATTACK_INPUTS);
 
-/// An army has up to 15 threatened pieces, 15 hunted officers and passers, 16 shields, and 4 inputs of its own.
+/// Each side owns up to 15 threatened pieces, and 15 that are either a hunted officer or a passer. It aims at up to 16
+/// shields, and always has 4 more inputs.
 pub const MAX_ACTIVE: usize = 2 * (15 + 15 + 16 + 4) + 1;
 
 /// The inputs for all combinations of `N` counts, each of which is below its size.

@@ -38,6 +38,7 @@ fn a_pinned_piece_defends_nothing() {
     let board = "4k3/4n3/8/3p4/8/1B6/8/K3R3";
     assert_inputs(board, White, KING_SHIELDS, &[[0, Knight as usize, 1, 0, 0]]);
     assert_inputs(board, White, THREATS, &[[Pawn as usize, 3, 0, 0], [Knight as usize, 2, 1, 0]]);
+    assert_inputs(board, White, ESCAPES, &[[0, 0, 0]]);
     // Our knight can discover an attack by a loose bishop.
     assert_inputs("k6q/8/8/8/3N4/8/1B6/4K3", White, QUEEN_SHIELDS, &[[1, Knight as usize, 0, 1, 0]]);
 }
@@ -52,11 +53,18 @@ fn a_battery_makes_a_contact_check_safe() {
 }
 
 #[test]
+fn doubled_rooks_attack_twice() {
+    assert_inputs("3r3k/8/8/3p4/8/8/3R4/K2R4", White, THREATS, &[[Pawn as usize, 2, 1, 1]]);
+}
+
+#[test]
 fn forks_and_passers_are_seen() {
     assert_inputs("r3k3/8/8/3N4/8/8/8/K7", White, COMING_THREATS, &[[0, 1, 0]]);
     assert_inputs("7k/8/8/2n1n3/8/2P5/3P4/K7", White, COMING_THREATS, &[[2, 0, 0]]);
     // Only the pawn on a6 is passed. Its way is free, and both kings are far.
     assert_inputs("7k/6p1/P7/7P/8/8/8/7K", White, PASSERS, &[[4, 3, 4, 2]]);
+    // The rear pawn is not passed, and our own rook stops the other.
+    assert_inputs("7k/R7/P7/P7/8/8/8/7K", White, PASSERS, &[[4, 0, 4, 2]]);
 }
 
 #[test]
