@@ -96,6 +96,12 @@ pub fn pawns(color: Color, pawns: Bitboard) -> Bitboard {
     (pawns.east() | pawns.west()).forward(color)
 }
 
+/// Those of `ours` that no enemy pawn can block or take on their way, and that have no pawn of their own in front.
+#[inline(always)]
+pub fn passed_pawns(us: Color, ours: Bitboard, theirs: Bitboard) -> Bitboard {
+    ours & !(ours | theirs | theirs.east() | theirs.west()).ahead(!us)
+}
+
 #[inline(always)]
 pub fn knight(square: Square) -> Bitboard {
     KNIGHT[square]

@@ -12,6 +12,12 @@ const CHECKPOINT: u16 = 2;
 /// What version 2 adds to the header.
 const HISTORY_BYTES: u64 = 40;
 
+fn with_header(fields: [u16; 8], rest: &[u8]) -> Vec<u8> {
+    let length = (rest.len() as u32).to_le_bytes();
+    let header = [b"VAQUITA\0", fields.map(u16::to_le_bytes).as_flattened(), &length].concat();
+    [&header, &crc32fast::hash(&[&header, rest].concat()).to_le_bytes()[..], rest].concat()
+}
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Head {
     Evaluation,
@@ -63,9 +69,7 @@ impl Head {
 
     fn sealed(self, kind: u16, payload: &[u8]) -> Vec<u8> {
         let fields = [1, kind, self.inputs() as u16, 1, WIDTH as u16, self.outputs() as u16, self as u16, 0];
-        let length = (payload.len() as u32).to_le_bytes();
-        let header = [b"VAQUITA\0", fields.map(u16::to_le_bytes).as_flattened(), &length].concat();
-        [&header, &crc32fast::hash(&[&header, payload].concat()).to_le_bytes()[..], payload].concat()
+        with_header(fields, payload)
     }
 
     fn net(self) -> Vec<u8> {
@@ -123,11 +127,8 @@ fn a_version_2_net_has_a_history_and_king_buckets() {
     // The king's bucket is 1 on the back rank and 0 elsewhere. Bucket 1 is the version 1 net, and bucket 0 is empty.
     let map: [u8; 32] = std::array::from_fn(|square| u8::from(square < 4));
     let rest = [&123_456_u64.to_le_bytes()[..], &map, &[0; 768 * WIDTH * 2], &Head::Evaluation.net()[32..]].concat();
-    let fields = [2, NET, 768, 2, WIDTH as u16, 8, 0, 0].map(u16::to_le_bytes);
-    let header = [b"VAQUITA\0", fields.as_flattened(), &(rest.len() as u32).to_le_bytes()].concat();
-    let checksum = crc32fast::hash(&[&header[..], &rest].concat()).to_le_bytes();
     let scratch = Scratch::new();
-    scratch.write("new.nnue", [&header[..], &checksum, &rest].concat());
+    scratch.write("new.nnue", with_header([2, NET, 768, 2, WIDTH as u16, 8, 0, 0], &rest));
     scratch.write("old.nnue", Head::Evaluation.net());
     for (fen, is_same) in [("1k4r1/8/8/8/3q4/2N5/5P2/6K1 w", true), ("1k4r1/8/8/8/3q4/2N5/5P1K/8 w", false)] {
         let [new, old] = ["new", "old"].map(|net| scratch.ok(&format!("eval net={net}.nnue '{fen}'")));
@@ -142,9 +143,7 @@ fn a_version_3_net_and_checkpoint_have_an_attack_net() {
     let weights = (0..(INPUTS + 9) * 32).map(|index| (crc32fast::hash(&(index as u32).to_le_bytes()) % 81) as i16 - 30);
     let sealed = |kind: u16, payload: &[u8]| {
         let rest = [&[0; HISTORY_BYTES as usize], payload].concat();
-        let fields = [3, kind, 768, 1, WIDTH as u16, 8, 0, INPUTS as u16].map(u16::to_le_bytes);
-        let header = [b"VAQUITA\0", fields.as_flattened(), &(rest.len() as u32).to_le_bytes()].concat();
-        [&header[..], &crc32fast::hash(&[&header[..], &rest].concat()).to_le_bytes(), &rest].concat()
+        with_header([3, kind, 768, 1, WIDTH as u16, 8, 0, INPUTS as u16], &rest)
     };
     let shorts: Vec<u8> = weights.clone().flat_map(i16::to_le_bytes).collect();
     let net = sealed(NET, &[&Head::Evaluation.net()[32..], &shorts].concat());

@@ -166,9 +166,8 @@ impl<V: FnMut(usize)> Attacker<'_, V> {
     #[inline(always)]
     fn passers(&mut self) {
         let Self { armies, us, ours, theirs, .. } = *self;
-        let guarded = armies.pieces(!us, Pawn).ahead(!us);
-        let (pawns, barred) = (armies.pieces(us, Pawn), armies.occupied() | theirs.once & !ours.once);
-        for pawn in pawns & !(pawns.ahead(!us) | guarded | guarded.east() | guarded.west()) {
+        let barred = armies.occupied() | theirs.once & !ours.once;
+        for pawn in attacks::passed_pawns(us, armies.pieces(us, Pawn), armies.pieces(!us, Pawn)) {
             let stop = pawn.offset(us.forward());
             let is_way_free = (Bitboard::of(pawn).ahead(us) & barred).is_empty();
             let freedom = holding([!armies.occupied(), !barred], stop) + usize::from(is_way_free);

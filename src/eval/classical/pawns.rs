@@ -47,7 +47,7 @@ fn assess(position: &Position, us: Color) -> (Tapered, Bitboard) {
     let (ours, theirs) = (position.pieces(us, PieceKind::Pawn), position.pieces(!us, PieceKind::Pawn));
     let their_attacks = attacks::pawns(!us, theirs);
     let doubled = ours & ours.ahead(!us);
-    let passed = ours & !doubled & !(theirs | theirs.east() | theirs.west()).ahead(!us);
+    let passed = attacks::passed_pawns(us, ours, theirs);
     let beside = ours.east() | ours.west();
     let connected = ours & (beside | attacks::pawns(us, ours));
     let unsupported = ours & !(beside | beside.ahead(us));
