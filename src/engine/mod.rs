@@ -110,6 +110,8 @@ impl Engine {
 
     pub(crate) fn set_auxiliary_nets(&mut self, nets: AuxiliaryNets) {
         self.settings.auxiliary_nets = nets;
+        // The workers have cached the old policy's answers.
+        self.new_game();
     }
 
     pub(crate) fn set_probing(&mut self, probing: Probing) {

@@ -4,6 +4,7 @@ use bytemuck::Zeroable;
 
 use super::{
     correction::Corrections,
+    policy_cache::PolicyCache,
     statistic::{PieceTo, RecentMoves, Statistic},
     tunables::*,
 };
@@ -40,6 +41,8 @@ pub struct Histories {
     captures: [[MoveStatistic; 6]; PieceTo::COUNT],
     countermoves: [u16; PieceTo::COUNT],
     pub corrections: Corrections,
+    /// It lives here because it is forgotten together with the rest.
+    pub policy_cache: PolicyCache,
 }
 
 impl Histories {

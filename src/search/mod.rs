@@ -17,6 +17,7 @@ mod move_loop;
 mod move_pruning;
 mod node;
 mod picker;
+mod policy_cache;
 mod pruning;
 mod quiescence;
 mod ranking;

@@ -8,16 +8,9 @@ use super::{
 };
 use crate::{
     chess::{Bitboard, Move, Position, Threats},
-    eval::{
-        compact::{Hidden, UNIT},
-        policy::{Policy, PolicyFeatures},
-    },
+    eval::policy::Policy,
     sys::simd::Simd,
 };
-
-/// A factor of e in a move's chance.
-pub const LOGIT: i32 = 252;
-const _: () = assert!(UNIT % LOGIT == 0);
 
 /// A check that loses no more than this in the exchange is sound.
 const SOUND_CHECK_SEE: i32 = -75;
@@ -98,21 +91,20 @@ impl QuietContext<'_> {
         moves: &mut [Ranked],
         position: &Position,
         histories: &Histories,
-        Policy(net): &Policy,
+        policy: &Policy,
     ) -> i32 {
         simd.enable(
             #[inline(always)]
             || {
-                let (features, mut hidden) = (PolicyFeatures::new(position, self.threats), Hidden::default());
-                net.activate(&features.inputs(), &mut hidden);
-                let countermove = histories.countermove(self.recent[0]);
+                let quiets = moves.iter().map_while(|ranked| ranked.get());
+                let logits = histories.policy_cache.logits(simd, policy, position, self.threats, quiets);
+                let (countermove, checks) = (histories.countermove(self.recent[0]), position.checking_squares());
                 let (mut highest, mut total) = (i16::MIN, 0);
-                for ranked in &mut *moves {
+                for (ranked, &logit) in moves.iter_mut().zip(&logits) {
                     let Some(mv) = ranked.get() else { continue };
-                    let logit = (net.output(simd, &hidden, features.quiet_outputs(mv)) / (UNIT / LOGIT)) as i16;
                     (highest, total) = (highest.max(logit), total + i32::from(logit));
                     let experience = self.experience(position, histories, mv, countermove);
-                    let checks_soundly = self.checks_soundly(position, features.checking_squares(), mv);
+                    let checks_soundly = self.checks_soundly(position, &checks, mv);
                     let prior = policy_order_weight() * i32::from(logit) + check_bonus() * i32::from(checks_soundly);
                     ranked.set_score(experience + prior, checks_soundly, logit);
                 }

@@ -4,7 +4,7 @@ use super::{
     Depth,
     candidate::Candidate,
     node::{Node, NodeKind},
-    ranking::LOGIT,
+    policy_cache::LOGIT,
     searcher::Searcher,
     tunables::*,
 };

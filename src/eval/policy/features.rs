@@ -95,11 +95,6 @@ impl<'p> PolicyFeatures<'p> {
     }
 
     #[inline(always)]
-    pub fn checking_squares(&self) -> &[Bitboard; 6] {
-        &self.checks
-    }
-
-    #[inline(always)]
     pub fn inputs(&self) -> Inputs {
         let mut inputs = Inputs::new();
         inputs.push(INPUTS as u16);
