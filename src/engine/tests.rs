@@ -7,6 +7,12 @@ use super::*;
 use crate::{
     bench,
     chess::{Outcome, Position},
+    eval::{
+        architecture::Head,
+        compact::{self, CompactNet},
+        container,
+        policy::Policy,
+    },
 };
 
 thread_local! {
@@ -52,6 +58,25 @@ fn every_tier_searches_the_same_tree() {
         let counts: Vec<u64> = Tier::supported().map(count).collect();
         assert!(counts.iter().all(|&count| count == counts[0] && count > 10_000), "{counts:?}");
     }
+}
+
+#[test]
+fn nothing_that_one_policy_said_is_used_under_another() {
+    let shape = Head::Policy.shape();
+    let zeroes = vec![0; compact::row_count(shape) * usize::from(shape.width)];
+    let file = container::seal(container::Kind::Network, shape, None, &zeroes);
+    let policy = Arc::new(Policy(CompactNet::from_file("blank", &file, Head::Policy).unwrap()));
+    let blank = AuxiliaryNets { policy, ..AuxiliaryNets::embedded().unwrap() };
+    let to_depth_9 = |engine: &mut Engine| {
+        engine.search_quietly(&Game::new(Position::default()), &Limits { depth: Some(9), ..Limits::default() }).1
+    };
+    let (mut used, mut fresh) = (engine(), engine());
+    let with_embedded = to_depth_9(&mut used);
+    let [after_use, at_once] = [&mut used, &mut fresh].map(|engine| {
+        engine.set_auxiliary_nets(blank.clone());
+        to_depth_9(engine)
+    });
+    assert!(after_use == at_once && at_once != with_embedded, "{with_embedded} {after_use} {at_once}");
 }
 
 #[test]
