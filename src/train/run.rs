@@ -73,7 +73,7 @@ fn run_task<T: Task>(
         return Err(TrainError::NoPositions(settings.head));
     }
     let mut outputs = Outputs::claim(&settings.out, settings.head, &settings.data)?;
-    let (state, schedule) = start.begin(settings, &mut dataset)?;
+    let (state, schedule) = start.begin(settings, &mut dataset);
     outputs.begin(&state, schedule.epochs)?;
 
     let capacity = (settings.buffer_megabytes << 20) / size_of::<T::Example>();

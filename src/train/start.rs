@@ -1,6 +1,6 @@
 //! Where a run starts: from random weights, from a net, or where an interrupted run stopped.
 
-use std::path::Path;
+use std::{path::Path, sync::Arc};
 
 use super::{
     Recipe, Settings, TrainError,
@@ -14,7 +14,7 @@ use super::{
 use crate::{
     eval::{
         AuxiliaryNets,
-        architecture::{Head, KingBuckets, PLACEMENTS},
+        architecture::{Head, KingBuckets},
         container::MAX_FILE_BYTES,
         nnue::{Network, Width},
     },
@@ -28,8 +28,15 @@ pub struct Start {
     pub layout: Layout,
     width: Width,
     resumed: Option<Checkpoint>,
-    /// The file of the net to rehearse, with what it stands for.
-    rehearsed: Option<(Vec<u8>, Past)>,
+    rehearsed: Rehearsed,
+}
+
+/// The net to rehearse, and what it stands for. The default is none.
+#[derive(Default)]
+struct Rehearsed {
+    file: Vec<u8>,
+    network: Option<Arc<Network>>,
+    past: Past,
 }
 
 fn read(path: &Path, head: Head) -> Result<Checkpoint, FileError> {
@@ -72,24 +79,21 @@ impl Start {
             (Recipe::Continue | Recipe::Attacks, None) => return Err(TrainError::NothingToContinue),
             (Recipe::Continue, Some(old)) => {
                 let is_midway = !old.rehearsed_net.is_empty();
-                let net = if is_midway { old.rehearsed_net.clone() } else { old.parameters.to_net_file() };
-                let network = Network::from_file("", &net).in_file(&settings.out)?;
+                let file = if is_midway { old.rehearsed_net.clone() } else { old.parameters.to_net_file() };
+                let network = Network::from_file("", &file).in_file(&settings.out)?;
                 let learnt = settings.learnt.or(network.learnt()).unwrap_or(USUAL_LEARNT);
-                let input_weights = PLACEMENTS * network.king_buckets().count() * network.width().get();
-                Some((net, Past { learnt, input_weights }))
+                let past = Past { learnt, input_weights: network.input_weights() };
+                Rehearsed { file, network: Some(network), past }
             }
-            _ => None,
+            _ => Rehearsed::default(),
         };
         Ok(Self { layout, width, resumed, rehearsed })
     }
 
     /// Chooses the schedule for this much data, and sets up its rehearsal.
-    pub fn begin(
-        self,
-        settings: &Settings,
-        dataset: &mut Dataset<impl Task>,
-    ) -> Result<(Checkpoint, Schedule), FileError> {
-        let (positions, (rehearsed_net, past)) = (dataset.positions() as u64, self.rehearsed.unwrap_or_default());
+    pub fn begin(self, settings: &Settings, dataset: &mut Dataset<impl Task>) -> (Checkpoint, Schedule) {
+        let (positions, Rehearsed { file: rehearsed_net, network, past }) =
+            (dataset.positions() as u64, self.rehearsed);
         let schedule = settings.recipe.schedule(past, positions, settings.choices);
         let mut facts = vec![
             dataset.checksum,
@@ -111,15 +115,14 @@ impl Start {
             facts.extend([settings.recipe as u64, past.learnt, hashes[0], hashes[1]]);
         }
         let plan = facts.into_iter().fold(settings.seed, derive_seed);
-        if !rehearsed_net.is_empty() {
-            let network = Network::from_file("", &rehearsed_net).in_file(&settings.out)?;
+        if let Some(network) = network {
             dataset.rehearse(Rehearsal { network, share: schedule.rehearsal });
         }
 
         let mut random = fastrand::Rng::with_seed(settings.seed);
         let (parameters, known) = match self.resumed {
             Some(old) if old.is_midway(plan, schedule.epochs) && old.parameters.layout == self.layout => {
-                return Ok((old, schedule));
+                return (old, schedule);
             }
             Some(Checkpoint { parameters: old, .. }) => {
                 let known = settings.learnt.or(old.learnt).unwrap_or(USUAL_LEARNT);
@@ -134,6 +137,6 @@ impl Start {
             Recipe::Attacks => known,
         };
         let checkpoint = Checkpoint::starting_from(Parameters { learnt: Some(learnt), ..parameters }, plan);
-        Ok((Checkpoint { rehearsed_net, ..checkpoint }, schedule))
+        (Checkpoint { rehearsed_net, ..checkpoint }, schedule)
     }
 }

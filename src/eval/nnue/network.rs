@@ -98,6 +98,10 @@ impl Network {
         self.width
     }
 
+    pub fn input_weights(&self) -> usize {
+        self.bias_row() * self.width.get()
+    }
+
     #[inline(always)]
     pub fn king_buckets(&self) -> &KingBuckets {
         &self.king_buckets
