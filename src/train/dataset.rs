@@ -127,6 +127,10 @@ impl<T: Task> Dataset<T> {
         self.runs.iter_mut().for_each(|run| run.altered = run.positions / REAL_PER_ALTERED);
     }
 
+    pub fn set_rehearsed_share(&mut self, share: f32) {
+        self.rehearsal.iter_mut().for_each(|rehearsal| rehearsal.share = share);
+    }
+
     /// Those of the games, without what rehearsal adds.
     pub fn positions(&self) -> usize {
         self.runs.iter().map(|run| run.positions).sum()

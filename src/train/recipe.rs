@@ -9,6 +9,12 @@ const MEMORY: f64 = 0.7;
 /// A net holds no more than this, however many it has seen. Without a limit, its oldest scores would outweigh all new ones.
 const POSITIONS_PER_WEIGHT: f64 = 200.0;
 
+/// From this share of a run on, the rate is so low that only what many games agree on moves the net. Rehearsal would
+/// hold that back too, so it is eased.
+const EASING_FROM: f64 = 0.75;
+/// The new positions then count this many times.
+const EASING: f32 = 8.0;
+
 /// What the net that is rehearsed stands for.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Past {
@@ -45,6 +51,14 @@ pub struct Schedule {
     pub rehearsal: f32,
     /// From this share of the run on, the output weights are fixed at values that the net's file can hold.
     pub rounding_from: f64,
+}
+
+impl Schedule {
+    /// The rehearsed net's share in an epoch, counted from 0.
+    pub fn rehearsal_in(&self, epoch: u64) -> f32 {
+        let is_eased = epoch as f64 >= EASING_FROM * self.epochs as f64;
+        if is_eased { self.rehearsal / (self.rehearsal + EASING * (1.0 - self.rehearsal)) } else { self.rehearsal }
+    }
 }
 
 /// What the user chose in place of the recipe's values.
@@ -119,5 +133,17 @@ mod tests {
         };
         let pasts = [(10_000_000, 140_000), (100_000_000, 140_000), (u64::MAX, 140_000), (u64::MAX, 315_000)];
         assert_eq!(pasts.map(rehearsed_percent), [50.0, 80.0, 80.0, 90.0]);
+    }
+
+    #[test]
+    fn rehearsal_is_eased_only_in_epochs_that_lie_wholly_in_the_last_quarter() {
+        let rehearsed_percents = |epochs| {
+            let (past, choices) = (Past { learnt: u64::MAX, input_weights: 45_000 }, Choices::default());
+            let schedule = Recipe::Continue.schedule(past, 1_000_000, Choices { epochs: Some(epochs), ..choices });
+            (0..epochs).map(|epoch| (100.0 * schedule.rehearsal_in(epoch)).round()).collect::<Vec<_>>()
+        };
+        assert_eq!(rehearsed_percents(4), [90.0, 90.0, 90.0, 53.0]);
+        assert_eq!(rehearsed_percents(3), [90.0; 3]);
+        assert_eq!(rehearsed_percents(1), [90.0]);
     }
 }
