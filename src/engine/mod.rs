@@ -16,7 +16,7 @@ use threads::Helpers;
 
 use crate::{
     chess::{Game, Move},
-    eval::{AuxiliaryNets, nnue::Network},
+    eval::{AuxiliaryNets, length::Length, nnue::Network, policy::Policy},
     search::{Event, Job, Line, Noise, Purpose, TranspositionTable, Worker},
     sys::{files::FileError, simd::Tier},
     tablebase::Probing,
@@ -108,10 +108,14 @@ impl Engine {
         self.settings.move_overhead = overhead;
     }
 
-    pub(crate) fn set_auxiliary_nets(&mut self, nets: AuxiliaryNets) {
-        self.settings.auxiliary_nets = nets;
-        // The workers have cached the old policy's answers.
-        self.new_game();
+    pub(crate) fn set_policy(&mut self, policy: Arc<Policy>) {
+        self.settings.auxiliary_nets.policy = policy;
+        // The workers have cached the old policy's answers. The TT holds no opinion of it, and stays.
+        self.clear_histories();
+    }
+
+    pub(crate) fn set_length_net(&mut self, length: Arc<Length>) {
+        self.settings.auxiliary_nets.length = length;
     }
 
     pub(crate) fn set_probing(&mut self, probing: Probing) {
@@ -126,6 +130,10 @@ impl Engine {
             self.clear_tt();
         }
         Ok(())
+    }
+
+    fn clear_histories(&mut self) {
+        self.helpers.share(self.workers.iter_mut().map(|worker| || worker.forget()));
     }
 
     fn clear_tt(&mut self) {
@@ -168,7 +176,7 @@ impl Engine {
     /// Forgets all earlier searches.
     pub fn new_game(&mut self) {
         self.clear_tt();
-        self.helpers.share(self.workers.iter_mut().map(|worker| || worker.forget()));
+        self.clear_histories();
     }
 
     /// Searches the game's current position, passing each finished iteration to `on_report`.

@@ -11,7 +11,6 @@ use crate::{
         architecture::Head,
         compact::{self, CompactNet},
         container,
-        policy::Policy,
     },
 };
 
@@ -65,18 +64,27 @@ fn nothing_that_one_policy_said_is_used_under_another() {
     let shape = Head::Policy.shape();
     let zeroes = vec![0; compact::row_count(shape) * usize::from(shape.width)];
     let file = container::seal(container::Kind::Network, shape, None, &zeroes);
-    let policy = Arc::new(Policy(CompactNet::from_file("blank", &file, Head::Policy).unwrap()));
-    let blank = AuxiliaryNets { policy, ..AuxiliaryNets::embedded().unwrap() };
+    let blank = Arc::new(Policy(CompactNet::from_file("blank", &file, Head::Policy).unwrap()));
     let to_depth_9 = |engine: &mut Engine| {
         engine.search_quietly(&Game::new(Position::default()), &Limits { depth: Some(9), ..Limits::default() }).1
     };
     let (mut used, mut fresh) = (engine(), engine());
     let with_embedded = to_depth_9(&mut used);
     let [after_use, at_once] = [&mut used, &mut fresh].map(|engine| {
-        engine.set_auxiliary_nets(blank.clone());
+        engine.set_policy(blank.clone());
+        engine.clear_tt();
         to_depth_9(engine)
     });
     assert!(after_use == at_once && at_once != with_embedded, "{with_embedded} {after_use} {at_once}");
+}
+
+#[test]
+fn a_new_policy_or_length_net_keeps_the_tt() {
+    let (mut engine, nets) = (engine(), AuxiliaryNets::embedded().unwrap());
+    engine.search_quietly(&Game::default(), &nodes(1000));
+    engine.set_policy(nets.policy);
+    engine.set_length_net(nets.length);
+    assert!(engine.tt.probe(Position::default().tt_key(), 0).0.is_some());
 }
 
 #[test]

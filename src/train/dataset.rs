@@ -7,6 +7,7 @@ use std::{
     fs::File,
     io::{self, BufRead, Read, Seek, SeekFrom},
     path::PathBuf,
+    sync::Arc,
 };
 
 use rayon::prelude::*;
@@ -14,6 +15,7 @@ use rayon::prelude::*;
 use super::tasks::{REAL_PER_ALTERED, Rehearsal, Task};
 use crate::{
     data::{RawGame, ReadError, Reader},
+    eval::nnue::Network,
     sys::{
         files::{FileError, InFile},
         random::derive_seed,
@@ -55,7 +57,7 @@ pub struct Dataset<T: Task> {
     paths: Vec<PathBuf>,
     runs: Vec<Run>,
     task: T,
-    rehearsal: Option<Rehearsal>,
+    rehearsed: Option<Arc<Network>>,
     pub validation: Vec<T::Example>,
     /// Of all the games that are used.
     pub checksum: u64,
@@ -72,7 +74,7 @@ impl<T: Task> Dataset<T> {
     pub fn index(paths: &[PathBuf], max: u64, task: T) -> Result<Self, FileError> {
         let (runs, validation, torn_files) = Default::default();
         let mut dataset =
-            Self { paths: paths.to_vec(), runs, task, rehearsal: None, validation, checksum: 0, torn_files };
+            Self { paths: paths.to_vec(), runs, task, rehearsed: None, validation, checksum: 0, torn_files };
         let mut wanted = usize::try_from(max).unwrap_or(usize::MAX);
         for (file, path) in paths.iter().enumerate() {
             match dataset.index_file(file, Reader::open(path)?, &mut wanted) {
@@ -122,13 +124,9 @@ impl<T: Task> Dataset<T> {
         Ok(Survey { run, held_out, checksum: crc32fast::hash(&bytes) })
     }
 
-    pub fn rehearse(&mut self, rehearsal: Rehearsal) {
-        self.rehearsal = Some(rehearsal);
+    pub fn rehearse(&mut self, network: Arc<Network>) {
+        self.rehearsed = Some(network);
         self.runs.iter_mut().for_each(|run| run.altered = run.positions / REAL_PER_ALTERED);
-    }
-
-    pub fn set_rehearsed_share(&mut self, share: f32) {
-        self.rehearsal.iter_mut().for_each(|rehearsal| rehearsal.share = share);
     }
 
     /// Those of the games, without what rehearsal adds.
@@ -166,6 +164,7 @@ impl<T: Task> Dataset<T> {
         &self,
         runs: &[Run],
         mut examples: &mut [T::Example],
+        rehearsed_share: f32,
         mut random: fastrand::Rng,
     ) -> Result<(), FileError> {
         let parts: Vec<_> = runs
@@ -175,7 +174,9 @@ impl<T: Task> Dataset<T> {
         parts.into_par_iter().try_for_each(|(run, part, mut random)| {
             let (real, altered) = part.split_at_mut(run.positions);
             self.read_run(run, real).in_file(&self.paths[run.file])?;
-            self.rehearsal.iter().for_each(|rehearsal| self.task.rehearse(rehearsal, real, altered, &mut random));
+            if let Some(network) = &self.rehearsed {
+                self.task.rehearse(Rehearsal { network, share: rehearsed_share }, real, altered, &mut random);
+            }
             Ok(())
         })
     }

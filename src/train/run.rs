@@ -170,7 +170,7 @@ impl<T: Task> Run<'_, '_, T> {
     fn train_epoch(&mut self, buffer: &mut [T::Example]) -> Result<ControlFlow<()>, TrainError> {
         let mut random = fastrand::Rng::with_seed(derive_seed(self.settings.seed, self.epochs_finished()));
         let mut to_skip = self.trainer.state.cursor.loss.examples as usize;
-        self.dataset.set_rehearsed_share(self.schedule.rehearsal_in(self.epochs_finished()));
+        let rehearsed_share = self.schedule.rehearsal_in(self.epochs_finished());
         for load in self.dataset.deal(self.capacity, &mut random) {
             let (size, mut shuffler) = (dataset::count(&load), random.fork());
             let first = to_skip.min(size);
@@ -178,7 +178,7 @@ impl<T: Task> Run<'_, '_, T> {
             if first == size {
                 continue;
             }
-            self.dataset.load(&load, &mut buffer[..size], shuffler.clone())?;
+            self.dataset.load(&load, &mut buffer[..size], rehearsed_share, shuffler.clone())?;
             let piles = Piles::shuffled(&mut buffer[..size], self.settings.threads, &mut shuffler);
             for start in (first..size).step_by(self.schedule.batch) {
                 let (end, rate) = (size.min(start + self.schedule.batch), self.rate());

@@ -9,7 +9,7 @@ use super::{
     layout::Layout,
     parameters::Parameters,
     recipe::{Past, Schedule, USUAL_LEARNT},
-    tasks::{Rehearsal, Task},
+    tasks::Task,
 };
 use crate::{
     eval::{
@@ -28,14 +28,13 @@ pub struct Start {
     pub layout: Layout,
     width: Width,
     resumed: Option<Checkpoint>,
-    rehearsed: Rehearsed,
+    rehearsed: Option<Rehearsed>,
 }
 
-/// The net to rehearse, and what it stands for. The default is none.
-#[derive(Default)]
+/// The net to rehearse, and what it stands for.
 struct Rehearsed {
     file: Vec<u8>,
-    network: Option<Arc<Network>>,
+    network: Arc<Network>,
     past: Past,
 }
 
@@ -83,17 +82,21 @@ impl Start {
                 let network = Network::from_file("", &file).in_file(&settings.out)?;
                 let learnt = settings.learnt.or(network.learnt()).unwrap_or(USUAL_LEARNT);
                 let past = Past { learnt, input_weights: network.input_weights() };
-                Rehearsed { file, network: Some(network), past }
+                Some(Rehearsed { file, network, past })
             }
-            _ => Rehearsed::default(),
+            _ => None,
         };
         Ok(Self { layout, width, resumed, rehearsed })
     }
 
     /// Chooses the schedule for this much data, and sets up its rehearsal.
     pub fn begin(self, settings: &Settings, dataset: &mut Dataset<impl Task>) -> (Checkpoint, Schedule) {
-        let (positions, Rehearsed { file: rehearsed_net, network, past }) =
-            (dataset.positions() as u64, self.rehearsed);
+        let (mut rehearsed_net, mut past) = (Vec::new(), Past::default());
+        if let Some(rehearsed) = self.rehearsed {
+            dataset.rehearse(rehearsed.network);
+            (rehearsed_net, past) = (rehearsed.file, rehearsed.past);
+        }
+        let positions = dataset.positions() as u64;
         let schedule = settings.recipe.schedule(past, positions, settings.choices);
         let mut facts = vec![
             dataset.checksum,
@@ -115,9 +118,6 @@ impl Start {
             facts.extend([settings.recipe as u64, past.learnt, hashes[0], hashes[1]]);
         }
         let plan = facts.into_iter().fold(settings.seed, derive_seed);
-        if let Some(network) = network {
-            dataset.rehearse(Rehearsal { network, share: schedule.rehearsal });
-        }
 
         let mut random = fastrand::Rng::with_seed(settings.seed);
         let (parameters, known) = match self.resumed {

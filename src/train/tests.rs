@@ -249,8 +249,8 @@ fn an_attack_net_is_added_and_learns_while_the_nnue_stays_as_it_is() {
     // The engine's integers make the same errors as the trainer's floats.
     let parameters = Checkpoint::read(&checkpoint_beside(&second.out)).unwrap().parameters;
     let (task, network) = (EvaluationTask { layout: parameters.layout, ..BY_SCORE_TASK }, Network::load(&second.out));
-    let (mut examples, rehearsal) =
-        (examples(task, &games(20)), tasks::Rehearsal { network: network.unwrap(), share: 1.0 });
+    let mut examples = examples(task, &games(20));
+    let rehearsal = tasks::Rehearsal { network: &network.unwrap(), share: 1.0 };
     rehearsal.apply(BY_SCORE, &mut examples, &mut [], &mut fastrand::Rng::with_seed(1));
     let difference = dispatch!(|simd| task.assess(simd, &parameters.folded(), &examples, None)).mean();
     assert!(difference < 0.1 * (loss_before - loss_after), "{difference}");
@@ -300,7 +300,7 @@ fn an_epoch_larger_than_the_buffer_has_every_position_once() {
         for load in dataset.deal(capacity, &mut random) {
             let mut examples = bytemuck::zeroed_vec::<tasks::Example>(dataset::count(&load));
             assert!(examples.len() <= capacity + dataset.largest_run());
-            dataset.load(&load, &mut examples, random.fork()).unwrap();
+            dataset.load(&load, &mut examples, 0.0, random.fork()).unwrap();
             let size = examples.len();
             let piles = piles::Piles::shuffled(&mut examples, 3, &mut random);
             for start in (0..size).step_by(1000) {

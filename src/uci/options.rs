@@ -91,14 +91,12 @@ const OPTIONS: &[UciOption] = &[
     }),
     text("PolicyFile", Network::EMBEDDED_NAME, |session, path| {
         let embedded = || Ok(AuxiliaryNets::embedded()?.policy);
-        let policy = net_path(path).map_or_else(embedded, AuxiliaryNets::load_policy)?;
-        session.engine.set_auxiliary_nets(AuxiliaryNets { policy, ..session.engine.settings().auxiliary_nets.clone() });
+        session.engine.set_policy(net_path(path).map_or_else(embedded, AuxiliaryNets::load_policy)?);
         Ok(())
     }),
     text("LengthFile", Network::EMBEDDED_NAME, |session, path| {
         let embedded = || Ok(AuxiliaryNets::embedded()?.length);
-        let length = net_path(path).map_or_else(embedded, AuxiliaryNets::load_length)?;
-        session.engine.set_auxiliary_nets(AuxiliaryNets { length, ..session.engine.settings().auxiliary_nets.clone() });
+        session.engine.set_length_net(net_path(path).map_or_else(embedded, AuxiliaryNets::load_length)?);
         Ok(())
     }),
     check("UCI_Chess960", false, |session, enabled| {

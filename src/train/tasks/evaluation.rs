@@ -41,7 +41,7 @@ impl Task for EvaluationTask {
 
     fn rehearse(
         self,
-        rehearsal: &Rehearsal,
+        rehearsal: Rehearsal<'_>,
         real: &mut [Example],
         altered: &mut [Example],
         random: &mut fastrand::Rng,

@@ -33,7 +33,7 @@ pub trait Task: Copy + Send + Sync {
     /// Only the evaluation rehearses.
     fn rehearse(
         self,
-        _: &Rehearsal,
+        _: Rehearsal<'_>,
         _real: &mut [Self::Example],
         _altered: &mut [Self::Example],
         _: &mut fastrand::Rng,

@@ -3,8 +3,6 @@
 //! The old net stands in for those games. Its score makes up most of each target, in the proportion of old positions
 //! to new, and it alone labels some altered positions, which reach where the new games do not.
 
-use std::sync::Arc;
-
 use super::{Objective, example::Example, objective::sigmoid};
 use crate::{
     eval::nnue::Network,
@@ -14,16 +12,17 @@ use crate::{
 /// One altered position is added for this many real ones.
 pub const REAL_PER_ALTERED: usize = 4;
 
-pub struct Rehearsal {
-    pub network: Arc<Network>,
+#[derive(Clone, Copy)]
+pub struct Rehearsal<'n> {
+    pub network: &'n Network,
     /// Of each real position's target.
     pub share: f32,
 }
 
-impl Rehearsal {
+impl Rehearsal<'_> {
     /// Blends the targets of `real`, and fills `altered` from them.
     pub fn apply(
-        &self,
+        self,
         objective: Objective,
         real: &mut [Example],
         altered: &mut [Example],
@@ -37,7 +36,7 @@ impl Rehearsal {
         }
     }
 
-    fn blend(&self, simd: impl Simd, objective: Objective, examples: &mut [Example], share: f32) {
+    fn blend(self, simd: impl Simd, objective: Objective, examples: &mut [Example], share: f32) {
         simd.enable(
             #[inline(always)]
             || {
