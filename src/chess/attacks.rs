@@ -102,6 +102,12 @@ pub fn passed_pawns(us: Color, ours: Bitboard, theirs: Bitboard) -> Bitboard {
     ours & !(ours | theirs | theirs.east() | theirs.west()).ahead(!us)
 }
 
+/// Whether each side has one bishop, and the two can never meet.
+#[inline(always)]
+pub fn are_opposite_bishops(ours: Bitboard, theirs: Bitboard) -> bool {
+    (ours.count() == 1) & (theirs.count() == 1) & (((ours | theirs) & Bitboard::DARK_SQUARES).count() == 1)
+}
+
 #[inline(always)]
 pub fn knight(square: Square) -> Bitboard {
     KNIGHT[square]

@@ -15,8 +15,8 @@ pub const OUTPUT_SCALE: i16 = 64;
 /// The centipawns that an output of 1.0 stands for.
 pub const CENTIPAWN_SCALE: i16 = 400;
 
-pub const ATTACK_INPUTS: usize = 2407;
-pub const ATTACK_WIDTH: usize = 32;
+pub const ATTACK_INPUTS: usize = 3567;
+pub const ATTACK_WIDTH: usize = 64;
 /// The attack net's inputs, its bias, and its weights for each output bucket.
 pub const ATTACK_ROWS: usize = ATTACK_INPUTS + 1 + OUTPUT_BUCKETS;
 

@@ -74,7 +74,7 @@ fn the_largest_allowed_weights_do_not_overflow_the_kernels() {
     let mut weights = random_weights(Width::MAX, KingBuckets::NONE, 0, &mut random);
     weights.input.fill(992);
     weights.output.fill(128);
-    weights = with_attack_net(weights, || 321);
+    weights = with_attack_net(weights, || 287);
     weights.attacks[(ATTACK_ROWS - 8) * ATTACK_WIDTH..].fill(128);
     let network = Network::from_file("largest", &weights.to_file()).unwrap();
     for tier in Tier::supported() {
@@ -117,9 +117,9 @@ fn a_bad_net_is_refused_with_its_cause() {
         (container::seal(Kind::Network, Shape { outputs: 4, ..shape }, Some(9), payload), "4 outputs"),
         (container::seal(Kind::Network, Shape { width: 32, ..shape }, None, payload), "wrong number of weights"),
         (Weights { output: vec![129; 256], ..weights.clone() }.to_file(), "overflow"),
-        (with_attack_net(weights.clone(), || 322).to_file(), "attack input weight beyond ±321"),
+        (with_attack_net(weights.clone(), || 288).to_file(), "attack input weight beyond ±287"),
         (with_attack_net(weights.clone(), || 129).to_file(), "attack output weight beyond ±128"),
-        (Weights { attacks: vec![0; 32], ..weights.clone() }.to_file(), "wrong number of weights"),
+        (Weights { attacks: vec![0; ATTACK_WIDTH], ..weights.clone() }.to_file(), "wrong number of weights"),
         (
             container::seal(Kind::Network, Shape { has_attack_net: true, ..Head::Policy.shape() }, None, payload),
             "has an attack net",

@@ -13,7 +13,11 @@ use crate::{
     chess::{GameResult, Position},
     data::{GameRecord, Reader},
     eval::{
-        AuxiliaryNets, Score, architecture::CENTIPAWN_SCALE, attack_net::AttackNet, compact::CompactNet, nnue::check,
+        AuxiliaryNets, Score,
+        architecture::{ATTACK_WIDTH, CENTIPAWN_SCALE},
+        attack_net::AttackNet,
+        compact::CompactNet,
+        nnue::check,
         policy::Policy,
     },
     sys::simd::{Tier, dispatch},
@@ -110,7 +114,7 @@ fn check_gradient<T: Task>(layout: Layout, task: T, examples: &[T::Example], tol
         let bias = layout.bias_row();
         let mut ends = [0, bias, bias + 1, layout.model_rows(), layout.rows()].map(|row| row * 80).to_vec();
         if layout.has_attack_net {
-            ends.extend([gradient.values().len() - 8 * 32, gradient.values().len()]);
+            ends.extend([gradient.values().len() - 8 * ATTACK_WIDTH, gradient.values().len()]);
         }
         for weights in ends.windows(2).map(|ends| ends[0]..ends[1]) {
             let moving = weights.clone().filter(|&index| gradient.values()[index].abs() > 0.01);

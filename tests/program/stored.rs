@@ -139,15 +139,15 @@ fn a_version_2_net_has_a_history_and_king_buckets() {
 
 #[test]
 fn a_version_3_net_and_checkpoint_have_an_attack_net() {
-    const INPUTS: usize = 2407;
-    let weights = (0..(INPUTS + 9) * 32).map(|index| (crc32fast::hash(&(index as u32).to_le_bytes()) % 81) as i16 - 30);
+    const INPUTS: usize = 3567;
+    let weights = (0..(INPUTS + 9) * 64).map(|index| (crc32fast::hash(&(index as u32).to_le_bytes()) % 81) as i16 - 30);
     let sealed = |kind: u16, payload: &[u8]| {
         let rest = [&[0; HISTORY_BYTES as usize], payload].concat();
         with_header([3, kind, 768, 1, WIDTH as u16, 8, 0, INPUTS as u16], &rest)
     };
     let shorts: Vec<u8> = weights.clone().flat_map(i16::to_le_bytes).collect();
     let net = sealed(NET, &[&Head::Evaluation.net()[32..], &shorts].concat());
-    let scale = |index: usize| if index / 32 <= INPUTS { 255.0 } else { 64.0 };
+    let scale = |index: usize| if index / 64 <= INPUTS { 255.0 } else { 64.0 };
     let floats = weights.enumerate().flat_map(|(index, weight)| (f32::from(weight) / scale(index)).to_le_bytes());
     let matrix: Vec<u8> =
         Head::Evaluation.checkpoint()[32..][..800 * WIDTH * 4].iter().copied().chain(floats).collect();
@@ -160,13 +160,13 @@ fn a_version_3_net_and_checkpoint_have_an_attack_net() {
 
     // The inputs are too many to repeat here, so these are the answers of the first build that had them.
     let scores = [
-        "r3k2r/p1ppqpb1/bn2pnp1/3PN3/1p2P3/2N2Q1p/PPPBBPPP/R3K2R w",
-        "r1b1k2r/ppq2ppp/2n1pn2/1B1p4/1b1P1B2/2N2N2/PP3PPP/2RQK2R b",
+        "r3k2r/p1ppqpb1/bn2pnp1/3PN3/1p2P3/2N2Q1p/PPPBBPPP/R3K2R w KQkq",
+        "r1b1k2r/ppq2ppp/2n1pn2/1B1p4/1b1P1B2/2N2N2/PP3PPP/2RQK2R b Kq",
         "3q1rk1/5ppp/P2n4/6N1/8/3Q4/1pB5/3R2K1 w",
         "8/2p5/3p4/KP5r/1R3p1k/8/4P1P1/8 b",
     ]
     .map(|fen| after(&scratch.ok(&format!("eval net=old.nnue '{fen}'")), "NNUE evaluation:").to_owned());
-    assert_eq!(scores, ["+1157", "-1567", "+1309", "-1260"]);
+    assert_eq!(scores, ["+2878", "-3305", "+1699", "+36"]);
 }
 
 #[test]

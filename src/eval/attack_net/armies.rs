@@ -6,6 +6,7 @@ use crate::chess::{Bitboard, Color, PieceKind, Position, Square};
 pub struct Armies {
     pub by_kind: [Bitboard; 6],
     pub by_color: [Bitboard; 2],
+    pub castling_rooks: Bitboard,
     pub side_to_move: Color,
 }
 
@@ -13,7 +14,7 @@ impl Armies {
     #[inline(always)]
     pub fn of(position: &Position) -> Self {
         let (by_kind, by_color) = position.piece_sets();
-        Self { by_kind, by_color, side_to_move: position.side_to_move() }
+        Self { by_kind, by_color, castling_rooks: position.castling_rooks(), side_to_move: position.side_to_move() }
     }
 
     #[inline(always)]

@@ -57,6 +57,9 @@ impl<V: FnMut(usize)> Attacker<'_, V> {
             self.shields(QUEEN_SHIELDS, Shields::new(self.armies, queen, sliders, !self.ours.once));
         }
         self.passers();
+        self.pawn_play();
+        self.mobility();
+        self.castling();
     }
 
     #[inline(always)]
@@ -174,6 +177,44 @@ impl<V: FnMut(usize)> Attacker<'_, V> {
             let distance = |side: Color| usize::from(armies.king(side).distance(stop));
             let rank = usize::from(pawn.relative_to(us).rank()) - 1;
             self.switch_on(PASSERS, [rank, freedom, distance(!us).saturating_sub(1), distance(us) / 2]);
+        }
+    }
+
+    /// What decides whether a lead can grow: our pawns that can step forward unharmed by pawns, those that cannot,
+    /// those with no enemy pawn ahead, and bishops of opposite colours.
+    #[inline(always)]
+    fn pawn_play(&mut self) {
+        let Self { armies, us, theirs, .. } = *self;
+        let pawns = armies.pieces(us, Pawn);
+        let stuck = pawns & (armies.occupied() | theirs.by_kind[Pawn]).forward(!us);
+        let unopposed = pawns & !armies.pieces(!us, Pawn).ahead(!us);
+        let opposite =
+            usize::from(attacks::are_opposite_bishops(armies.pieces(us, Bishop), armies.pieces(!us, Bishop)));
+        self.switch_on(PAWN_PLAY, [count(pawns & !stuck), count(stuck), count(unopposed), opposite]);
+    }
+
+    /// Each kind of officer that we have: whether there are several, the squares that they reach and no cheaper piece
+    /// attacks, and those of them in the enemy's half.
+    #[inline(always)]
+    fn mobility(&mut self) {
+        let Self { armies, us, ours, theirs, .. } = *self;
+        let [pawns, minors, rooks, _] = theirs.by_worth();
+        let their_half = Bitboard::relative_rank(us, 3).ahead(us);
+        for (kind, cheaper) in [(Knight, pawns), (Bishop, pawns), (Rook, minors), (Queen, rooks)] {
+            let (officers, reach) = (armies.pieces(us, kind), ours.by_kind[kind] & !armies.side(us) & !cheaper);
+            if officers.any() {
+                let several = usize::from(officers.has_several());
+                self.switch_on(MOBILITY, [kind as usize - 1, several, count(reach), count(reach & their_half) / 2]);
+            }
+        }
+    }
+
+    /// If we may still castle, which the NNUE cannot see: whether on the king's side, and on the queen's.
+    #[inline(always)]
+    fn castling(&mut self) {
+        let (rooks, king) = (self.armies.castling_rooks & self.armies.side(self.us), self.armies.king(self.us));
+        if rooks.any() {
+            self.switch_on(CASTLING, [usize::from(rooks.highest() > king), usize::from(rooks.lowest() < king)]);
         }
     }
 }

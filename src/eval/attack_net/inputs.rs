@@ -14,14 +14,17 @@ pub const KING_RING: Group<4> = MATING_CHANCES.followed_by([7, 4, 4, 2]);
 pub const KING_SHIELDS: Group<5> = KING_RING.followed_by([2, 5, 2, 2, 2]);
 pub const QUEEN_SHIELDS: Group<5> = KING_SHIELDS.followed_by([2, 5, 2, 2, 2]);
 pub const PASSERS: Group<4> = QUEEN_SHIELDS.followed_by([6, 4, 5, 3]);
-pub const INPUTS_A_SIDE: usize = PASSERS.end();
+pub const PAWN_PLAY: Group<4> = PASSERS.followed_by([6, 4, 4, 2]);
+pub const MOBILITY: Group<4> = PAWN_PLAY.followed_by([4, 2, 12, 4]);
+pub const CASTLING: Group<2> = MOBILITY.followed_by([2, 2]);
+pub const INPUTS_A_SIDE: usize = CASTLING.end();
 const NNUE_SCORE: Group<1> = Group { first: 2 * INPUTS_A_SIDE, sizes: [17] };
 
 const _: () = assert!(NNUE_SCORE.end() == ATTACK_INPUTS);
 
 /// Each side owns up to 15 threatened pieces, and 15 that are either a hunted officer or a passer. It aims at up to 16
-/// shields, and always has 4 more inputs.
-pub const MAX_ACTIVE: usize = 2 * (15 + 15 + 16 + 4) + 1;
+/// shields, and has up to 10 more inputs.
+pub const MAX_ACTIVE: usize = 2 * (15 + 15 + 16 + 10) + 1;
 
 /// The inputs for all combinations of `N` counts, each of which is below its size.
 #[derive(Clone, Copy)]

@@ -15,12 +15,14 @@ use bytemuck::Zeroable;
 pub use features::for_each_input;
 pub use inputs::MAX_ACTIVE;
 
-use super::architecture::{ATTACK_INPUTS, ATTACK_ROWS, INPUT_SCALE};
+use super::architecture::{ATTACK_INPUTS, ATTACK_ROWS, ATTACK_WIDTH, INPUT_SCALE};
 use crate::sys::simd::{Block, Simd};
+
+const BLOCKS: usize = ATTACK_WIDTH / Block::LEN;
 
 /// Its weights have the scales of the NNUE's.
 pub struct AttackNet {
-    pub rows: Box<[Block; ATTACK_ROWS]>,
+    pub rows: Box<[[Block; BLOCKS]; ATTACK_ROWS]>,
 }
 
 impl AttackNet {
@@ -35,21 +37,28 @@ impl AttackNet {
 
     /// `None` unless there are just enough weights for all rows.
     pub fn new(weights: &[i16]) -> Option<Self> {
-        let rows: Box<[Block]> = weights.as_chunks().0.iter().copied().map(Block).collect();
+        let rows: Box<[_]> = weights.as_chunks::<ATTACK_WIDTH>().0.iter().copied().map(bytemuck::cast).collect();
         Some(Self { rows: rows.try_into().ok()? })
     }
 
     /// The sum of each squared, clamped activation times its weight.
     #[inline(always)]
     pub fn output<S: Simd>(&self, simd: S, armies: &Armies, nnue_centipawns: i32, bucket: usize) -> i64 {
-        let mut sums = simd.load(&self.rows[Self::BIAS_ROW]);
+        let mut hidden: [S::Shorts; BLOCKS] = bytemuck::cast(self.rows[Self::BIAS_ROW]);
         for_each_input(
             armies,
             nnue_centipawns,
             #[inline(always)]
-            |input| sums = simd.add(sums, simd.load(&self.rows[input])),
+            |input| {
+                for (block, sums) in hidden.iter_mut().enumerate() {
+                    *sums = simd.add(*sums, simd.load(&self.rows[input][block]));
+                }
+            },
         );
-        let weights = simd.load(&self.rows[Self::output_row(bucket)]);
-        simd.total(simd.add_screlu(S::Sums::zeroed(), sums, weights, INPUT_SCALE))
+        let (weights, mut sums) = (&self.rows[Self::output_row(bucket)], S::Sums::zeroed());
+        for block in 0..BLOCKS {
+            sums = simd.add_screlu(sums, hidden[block], simd.load(&weights[block]), INPUT_SCALE);
+        }
+        simd.total(sums)
     }
 }

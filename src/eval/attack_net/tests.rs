@@ -13,11 +13,12 @@ fn inputs_of(position: &Position) -> Vec<usize> {
     inputs
 }
 
-/// Checks all of one group's inputs for an attacker, in a position with White to move.
+/// Checks all of one group's inputs for an attacker, in a FEN or on a board with White to move.
 #[track_caller]
 fn assert_inputs<const N: usize>(board: &str, attacker: Color, group: Group<N>, expected: &[[usize; N]]) {
     let input = |counts| attacker as usize * INPUTS_A_SIDE + group.input(counts);
-    let mut found = inputs_of(&format!("{board} w").parse().unwrap());
+    let fen = if board.contains(' ') { board.to_owned() } else { format!("{board} w") };
+    let mut found = inputs_of(&fen.parse().unwrap());
     found.retain(|found| (input([0; N])..=input([usize::MAX; N])).contains(found));
     assert_eq!(found, Vec::from_iter(expected.iter().copied().map(input)));
 }
@@ -68,10 +69,44 @@ fn forks_and_passers_are_seen() {
 }
 
 #[test]
+fn a_pawn_is_stuck_behind_a_man_or_before_a_square_that_a_pawn_guards() {
+    // The pawn on a4 is blocked, and g5 guards h4. Those on c2 and h3 are unopposed.
+    let pawns = "4k3/8/8/p5p1/P7/7P/2P5";
+    assert_inputs(&format!("{pawns}/4K3"), White, PAWN_PLAY, &[[1, 2, 2, 0]]);
+    assert_inputs(&format!("{pawns}/4K3"), Black, PAWN_PLAY, &[[0, 2, 1, 0]]);
+    assert_inputs("2b1k3/8/8/8/8/8/8/2B1K3", White, PAWN_PLAY, &[[0, 0, 0, 1]]);
+    assert_inputs("2b1k3/8/8/8/8/8/8/4KB2", White, PAWN_PLAY, &[[0, 0, 0, 0]]);
+    assert_inputs("4k3/8/8/8/8/8/8/2B1KB2", White, PAWN_PLAY, &[[0, 0, 0, 0]]);
+}
+
+#[test]
+fn mobility_leaves_out_what_cheaper_pieces_attack() {
+    // The pawn keeps the knight from b5. The bishop keeps the rook from h4.
+    assert_inputs("1k6/8/p7/8/3N4/8/8/K3b2R", White, MOBILITY, &[[0, 0, 7, 1], [2, 0, 9, 2]]);
+    assert_inputs(
+        "rnbqkbnr/pppppppp/8/8/8/8/8/4K3",
+        Black,
+        MOBILITY,
+        &[[0, 1, 4, 0], [1, 1, 0, 0], [2, 1, 0, 0], [3, 0, 0, 0]],
+    );
+}
+
+#[test]
+fn each_wing_has_its_right_to_castle() {
+    let board = "r3k2r/8/8/8/8/8/8/R3K2R w";
+    assert_inputs(&format!("{board} Kq"), White, CASTLING, &[[1, 0]]);
+    assert_inputs(&format!("{board} Kq"), Black, CASTLING, &[[0, 1]]);
+    assert_inputs(&format!("{board} KQ"), White, CASTLING, &[[1, 1]]);
+    assert_inputs(&format!("{board} KQ"), Black, CASTLING, &[]);
+}
+
+#[test]
 fn the_inputs_are_the_same_for_either_colour_and_wing() {
     let mut random = fastrand::Rng::with_seed(1);
     let crowded = "qqqqkqqq/qqqqqqqq/8/8/8/8/QQQQQQQQ/QQQQKQQQ w".parse().unwrap();
-    for mut position in [Position::default(), crowded].into_iter().cycle().take(40) {
+    // Castling alone differs between the wings.
+    let usual: Position = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w - -".parse().unwrap();
+    for mut position in [usual, crowded].into_iter().cycle().take(40) {
         for _ in 0..200 {
             let mut turned = Setup { side_to_move: !position.side_to_move(), ..Setup::empty() };
             for (piece, square) in position.placements() {

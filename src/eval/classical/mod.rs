@@ -12,7 +12,7 @@ use tapered::{OPENING_PHASE, Tapered};
 
 use super::Score;
 use crate::{
-    chess::{Bitboard, Color, PieceKind, Position},
+    chess::{Bitboard, Color, PieceKind, Position, attacks},
     sys::simd::Simd,
 };
 
@@ -53,9 +53,6 @@ fn phase(position: &Position, side: Color) -> i32 {
 
 #[inline(always)]
 fn has_only_opposite_bishops(position: &Position) -> bool {
-    let bishops = position.all(PieceKind::Bishop);
-    position.non_pawn_material(Color::White) | position.non_pawn_material(Color::Black) == bishops
-        && bishops.count() == 2
-        && (bishops & Bitboard::DARK_SQUARES).count() == 1
-        && (bishops & position.side(Color::White)).count() == 1
+    let [white, black] = Color::BOTH.map(|color| position.non_pawn_material(color));
+    white | black == position.all(PieceKind::Bishop) && attacks::are_opposite_bishops(white, black)
 }

@@ -52,10 +52,10 @@ pub fn evaluate_from_scratch(network: &Network, position: &Position) -> Score {
     let weights = network.output_rows(bucket).into_iter().flat_map(widen);
     let mut sum = weigh_squares(activations, weights);
     if let Some(AttackNet { rows }) = network.attack_net() {
-        let mut hidden: Vec<i64> = widen(&[rows[AttackNet::BIAS_ROW]]).collect();
+        let mut hidden: Vec<i64> = widen(&rows[AttackNet::BIAS_ROW]).collect();
         let centipawns = network.score(bucket, sum).centipawns();
-        attack_net::for_each_input(&Armies::of(position), centipawns, |input| add(&mut hidden, &[rows[input]]));
-        sum += weigh_squares(hidden.into_iter(), widen(&[rows[AttackNet::output_row(bucket)]]));
+        attack_net::for_each_input(&Armies::of(position), centipawns, |input| add(&mut hidden, &rows[input]));
+        sum += weigh_squares(hidden.into_iter(), widen(&rows[AttackNet::output_row(bucket)]));
     }
     network.score(bucket, sum)
 }

@@ -12,7 +12,6 @@ use crate::{
     train::matrix::{NarrowRow, through_activation, weigh_squares},
 };
 
-#[derive(Default)]
 pub struct AttackPass {
     inputs: ArrayVec<u16, { MAX_ACTIVE + 1 }>,
     activations: NarrowRow,
@@ -20,6 +19,8 @@ pub struct AttackPass {
 }
 
 impl AttackPass {
+    pub const EMPTY: Self = Self { inputs: ArrayVec::new_const(), activations: [0.0; ATTACK_WIDTH], output_row: 0 };
+
     /// What it adds to the NNUE's output.
     #[inline(always)]
     pub fn forward(&mut self, simd: impl Simd, model: &[NarrowRow], example: &Example, nnue_output: f32) -> f32 {

@@ -51,7 +51,7 @@ impl Task for EvaluationTask {
 
     fn assess(self, simd: impl Simd, model: &Matrix, examples: &[Example], mut gradient: Option<&mut Matrix>) -> Loss {
         let (gain, mut hidden) = (self.objective.gain(), Matrix::zeroed(2 * GROUP, model.width()));
-        let (mut inputs, mut attacks) = (Vec::with_capacity(2 * GROUP), AttackPass::default());
+        let (mut inputs, mut attacks) = (Vec::with_capacity(2 * GROUP), AttackPass::EMPTY);
         simd.enable(
             #[inline(always)]
             || {

@@ -3,7 +3,11 @@
 use bytemuck::Zeroable;
 
 use crate::{
-    chess::{Bitboard, Color, Piece, PieceKind, Position, Square},
+    chess::{
+        Bitboard, Color, Piece,
+        PieceKind::{self, Bishop, King, Knight, Pawn, Queen, Rook},
+        Position, Square,
+    },
     eval::{
         architecture::{KingBuckets, PLACEMENTS, output_bucket},
         attack_net::Armies,
@@ -11,6 +15,10 @@ use crate::{
         nnue::InputSet,
     },
 };
+
+/// A piece's code is twice its place here, plus its colour. The last is a rook that may castle.
+const KINDS: [PieceKind; 7] = [Pawn, Knight, Bishop, Rook, Queen, King, Rook];
+const CASTLING_ROOK: usize = 6;
 
 #[derive(Clone, Copy, Debug, Zeroable)]
 pub struct Example {
@@ -31,8 +39,9 @@ impl Example {
     pub fn new(position: &Position, white_target: f32) -> Self {
         let us = position.side_to_move();
         let mut pieces = [0; 2];
-        for (index, (piece, _)) in position.placements().enumerate() {
-            pieces[index / 16 % 2] |= (piece as u64) << (index % 16 * 4);
+        for (index, (piece, square)) in position.placements().enumerate() {
+            let kind = if position.castling_rooks().contains(square) { CASTLING_ROOK } else { piece.kind() as usize };
+            pieces[index / 16 % 2] |= (2 * kind as u64 + piece.color() as u64) << (index % 16 * 4);
         }
         Self {
             occupied: position.occupied().0,
@@ -65,19 +74,25 @@ impl Example {
 
     /// Counted from the lowest square.
     #[inline(always)]
+    fn code(&self, index: usize) -> usize {
+        (self.pieces[index / 16 % 2] >> (index % 16 * 4) & 15) as usize
+    }
+
+    #[inline(always)]
     fn piece(&self, index: usize) -> Piece {
-        let code = (self.pieces[index / 16 % 2] >> (index % 16 * 4) & 15) as usize;
-        Piece::new(Color::BOTH[code % 2], PieceKind::ALL[code / 2])
+        Piece::new(Color::BOTH[self.code(index) % 2], KINDS[self.code(index) / 2])
     }
 
     #[inline(always)]
     pub fn armies(&self) -> Armies {
         let (mut by_kind, mut by_color) = ([Bitboard::EMPTY; 6], [Bitboard::EMPTY; 2]);
+        let mut castling_rooks = Bitboard::EMPTY;
         for (index, square) in Bitboard(self.occupied).into_iter().enumerate() {
             by_kind[self.piece(index).kind()] |= square;
             by_color[self.piece(index).color()] |= square;
+            castling_rooks |= Bitboard::of(square).only_if(self.code(index) / 2 == CASTLING_ROOK);
         }
-        Armies { by_kind, by_color, side_to_move: self.side_to_move() }
+        Armies { by_kind, by_color, castling_rooks, side_to_move: self.side_to_move() }
     }
 
     /// For the side to move and for its opponent.
