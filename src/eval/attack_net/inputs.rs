@@ -1,7 +1,7 @@
 //! How the attack net's inputs are numbered. A change here or in what they mean needs a new file format.
 //!
-//! Each input is one combination of a few small counts, which `features.rs` describes. The side to move has one set
-//! of them, its opponent has another, and the NNUE's own score comes last.
+//! Each input is one combination of a few small counts, which `tactics.rs` and `freedom.rs` describe. The side to move
+//! has one set of them, its opponent has another, and the NNUE's own score comes last.
 
 use crate::eval::architecture::ATTACK_INPUTS;
 

@@ -1,12 +1,15 @@
-//! The attack net: a few neurons that read who attacks what, and whose output is added to the NNUE's.
+//! The attack net: a few neurons that read who attacks what and who can move, and whose output is added to the NNUE's.
 //!
 //! An NNUE sees only where pieces stand, and needs billions of positions to work out from that what they attack.
 //! A move changes attacks all over the board, so this net is computed from nothing, and is kept tiny.
 
 mod armies;
+mod attacker;
 mod cover;
 mod features;
+mod freedom;
 mod inputs;
+mod tactics;
 #[cfg(test)]
 mod tests;
 
