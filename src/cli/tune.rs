@@ -7,7 +7,7 @@ use clap::Args;
 
 use super::{
     arguments,
-    console::{Progress, say},
+    console::{Progress, say, warn},
     match_setup::Conditions,
     stop::StopRequest,
 };
@@ -66,6 +66,7 @@ impl Tune {
             });
         }
         ensure!(tunables::ADJUSTABLE, "tuning needs {}", tunables::TUNING_BUILD);
+        ensure!(!chosen.is_empty(), "no parameter is left to tune; `tune --list` names them");
         let options =
             [("Hash", "4"), ("Move Overhead", "5")].map(|(name, value)| (name.to_owned(), value.to_owned())).into();
         let spec = EngineSpec {
@@ -102,15 +103,17 @@ impl Tune {
     }
 
     fn chosen(&self) -> Result<Vec<&'static Tunable>> {
-        let matches = |tunable: &Tunable, prefix: &String| tunable.name.starts_with(&prefix.to_ascii_lowercase());
-        if let Some(unknown) =
-            self.params.iter().find(|prefix| !TUNABLES.iter().any(|tunable| matches(tunable, prefix)))
+        let matches = |name: &str, prefix: &String| name.starts_with(&prefix.to_ascii_lowercase());
+        for prefix in self.params.iter().filter(|prefix| !TUNABLES.iter().any(|tunable| matches(tunable.name, prefix)))
         {
-            bail!("no parameter starts with `{}`; `tune --list` names them", excerpt(unknown));
+            let Some(retired) = tunables::RETIRED.iter().find(|name| matches(name, prefix)) else {
+                bail!("no parameter starts with `{}`; `tune --list` names them", excerpt(prefix));
+            };
+            warn(format_args!("the search no longer has `{retired}`, so it is left out"));
         }
         let is_chosen = |tunable: &&Tunable| match self.params.is_empty() {
             true => !tunable.name.starts_with(tunables::SELF_PLAY_PREFIX),
-            false => self.params.iter().any(|prefix| matches(tunable, prefix)),
+            false => self.params.iter().any(|prefix| matches(tunable.name, prefix)),
         };
         Ok(TUNABLES.iter().copied().filter(is_chosen).collect())
     }

@@ -12,6 +12,7 @@ pub mod length;
 pub mod nnue;
 mod perspective;
 pub mod policy;
+mod prospects;
 mod score;
 #[cfg(test)]
 mod tests;
@@ -20,4 +21,5 @@ pub mod wdl;
 pub use auxiliary::AuxiliaryNets;
 pub use evaluator::Evaluator;
 pub use perspective::Perspective;
+pub use prospects::Prospects;
 pub use score::{MAX_PLY, Score};

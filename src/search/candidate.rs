@@ -3,7 +3,6 @@
 use super::{
     history::{Butterfly, Histories},
     ranking::QuietContext,
-    statistic::PieceTo,
 };
 use crate::chess::{Move, Position};
 
@@ -12,9 +11,8 @@ pub struct Candidate {
     pub mv: Move,
     /// Its place in the order, from 1.
     pub number: i32,
-    pub history: i32,
-    /// How far the policy puts it above the usual, if it is quiet.
-    pub prior: i32,
+    /// For a noisy move its capture history, and for a quiet one all that it was ranked by.
+    pub merit: i32,
     /// `None` for a noisy move.
     pub butterfly: Option<Butterfly>,
 }
@@ -27,14 +25,12 @@ impl Candidate {
         context: &QuietContext<'_>,
         mv: Move,
         number: i32,
-        prior: i32,
+        merit: i32,
     ) -> Self {
         if position.is_noisy(mv) {
-            return Self { mv, number, history: histories.noisy(position, mv), prior: 0, butterfly: None };
+            return Self { mv, number, merit: histories.noisy(position, mv), butterfly: None };
         }
-        let index = Butterfly::new(position, context.threats.all, mv);
-        let history = histories.quiet(index, PieceTo::of(position, mv), context.recent);
-        Self { mv, number, history, prior, butterfly: Some(index) }
+        Self { mv, number, merit, butterfly: Some(Butterfly::new(position, context.threats.all, mv)) }
     }
 
     #[inline(always)]

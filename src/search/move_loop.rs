@@ -6,7 +6,7 @@ use super::{
     Depth, Purpose,
     candidate::Candidate,
     history_updates::Tried,
-    move_pruning::prunes_move,
+    move_pruning::{prune_hopeless_quiets, prunes_move},
     node::{Node, NodeKind, Phase, PvNode, Window, ZeroWindowNode},
     picker::Picker,
     ranking::QuietContext,
@@ -41,7 +41,7 @@ impl<'a, S: Simd> Searcher<'a, S> {
                 continue;
             }
             number += 1;
-            let candidate = Candidate::new(position, self.histories, &context, mv, number, picker.prior);
+            let candidate = Candidate::new(position, self.histories, &context, mv, number, picker.merit);
             if !K::ROOT && !node.best_score.is_loss() && prunes_move(node, &candidate, &mut picker) {
                 continue;
             }
@@ -62,6 +62,9 @@ impl<'a, S: Simd> Searcher<'a, S> {
                 break;
             }
             tried.add(mv, candidate.is_quiet());
+            if !K::ROOT && !node.best_score.is_loss() {
+                prune_hopeless_quiets(node, number + 1, &mut picker);
+            }
         }
 
         if number == 0 {

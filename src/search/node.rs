@@ -11,6 +11,7 @@ use super::{
     Bound, Depth,
     searcher::{Frame, Searcher},
     tt::{Entry, Slot},
+    tunables::*,
 };
 use crate::{
     chess::{Move, Position},
@@ -103,6 +104,8 @@ pub struct Node<'n> {
     pub improving: bool,
     /// Whether the opponent's last move made their evaluation worse.
     pub opponent_worsening: bool,
+    /// The place of that move in their order, from 1. A late one is more often refuted.
+    pub opponents_move_number: i32,
     pub best_score: Score,
     pub best_move: Option<Move>,
     pub alpha_raises: i32,
@@ -112,6 +115,17 @@ impl Node<'_> {
     #[inline(always)]
     pub fn window(&self) -> Window {
         Window { alpha: self.alpha, beta: self.beta }
+    }
+
+    /// How surely the node stands above alpha, from -256 to 256. The first centipawns say the most.
+    #[inline(always)]
+    pub fn lead(&self) -> i32 {
+        let squashed = |lead: i32| 128 * lead / (lead.abs() + lead_half_way());
+        if self.position.in_check() {
+            0
+        } else {
+            squashed(self.eval - self.alpha) + squashed(self.estimate - self.alpha)
+        }
     }
 
     #[inline(always)]
@@ -167,6 +181,7 @@ impl<'a, S: Simd> Searcher<'a, S> {
         }
         self.evaluate(&mut node);
         self.open_frame(&node);
+        node.opponents_move_number = self.parent(&node).move_number;
         node.improving = self.is_improving(&node);
         if let Some(gain) = self.opponent_gain(&node) {
             node.opponent_worsening = gain < 0;
@@ -218,6 +233,8 @@ impl<'a, S: Simd> Searcher<'a, S> {
     #[inline(always)]
     fn open_frame(&mut self, node: &Node<'_>) {
         self.frame(node).eval = node.raw_eval.map(|_| node.eval);
+        // A null move and ProbCut's captures count as first moves.
+        self.frame(node).move_number = 1;
         self.child(node).killer = None;
         self.grandchild(node).cutoffs = 0;
     }
@@ -276,6 +293,7 @@ impl<'a, S: Simd> Searcher<'a, S> {
             correction: 0,
             improving: false,
             opponent_worsening: false,
+            opponents_move_number: 1,
             best_score: -Score::INFINITE,
             best_move: None,
             alpha_raises: 0,

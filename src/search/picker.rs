@@ -28,14 +28,15 @@ pub struct Picker<'a> {
     tt_move: Option<Move>,
     /// `None` when quiet moves are not wanted, or no longer.
     quiets: Option<QuietContext<'a>>,
+    wants_only_checks: bool,
     /// With a threshold, captures that fail it are dropped. Without, losing captures come last.
     see_threshold: Option<i32>,
     /// The postponed captures lie at the front of `moves`, and the moves still to be ranked behind them.
     postponed: usize,
     next_postponed: usize,
-    usual_logit: i32,
-    /// How far the policy puts the last quiet move above the usual; zero if it was not asked.
-    pub prior: i32,
+    usual_score: i32,
+    /// How far the last quiet move ranks above the usual, on the scale of the histories.
+    pub merit: i32,
     moves: ArrayVec<Ranked, MAX_MOVES>,
 }
 
@@ -43,7 +44,18 @@ impl<'a> Picker<'a> {
     #[inline(always)]
     fn new(tt_move: Option<Move>, quiets: Option<QuietContext<'a>>, see_threshold: Option<i32>) -> Self {
         let (stage, moves) = (Stage::TtMove, ArrayVec::new());
-        Self { stage, tt_move, quiets, see_threshold, postponed: 0, next_postponed: 0, usual_logit: 0, prior: 0, moves }
+        Self {
+            stage,
+            tt_move,
+            quiets,
+            wants_only_checks: false,
+            see_threshold,
+            postponed: 0,
+            next_postponed: 0,
+            usual_score: 0,
+            merit: 0,
+            moves,
+        }
     }
 
     /// Every legal move. The TT move must be legal.
@@ -69,11 +81,12 @@ impl<'a> Picker<'a> {
         self.quiets = None;
     }
 
-    /// The same, but sound checks that are already generated still come.
+    /// The same, but sound checks still come, and so does the killer.
     #[inline(always)]
     pub fn skip_quiets_but_checks(&mut self) {
+        self.wants_only_checks = true;
         if self.stage != Stage::Quiet {
-            return self.skip_quiets();
+            return;
         }
         let mut kept = self.postponed;
         for index in self.postponed..self.moves.len() {
@@ -81,6 +94,11 @@ impl<'a> Picker<'a> {
             kept += usize::from(self.moves[kept].is_sound_check());
         }
         self.moves.truncate(kept);
+    }
+
+    #[inline(always)]
+    pub fn has_quiets_to_rank(&self) -> bool {
+        self.stage < Stage::Quiet && !self.wants_only_checks
     }
 
     /// Whether the last move handed out was the TT move or a capture that holds its material.
@@ -126,6 +144,7 @@ impl<'a> Picker<'a> {
                     && !position.is_noisy(killer)
                     && position.is_legal(killer)
                 {
+                    self.merit = killer_merit();
                     return Some(killer);
                 }
             }
@@ -133,11 +152,16 @@ impl<'a> Picker<'a> {
                 self.stage = Stage::Quiet;
                 let first = self.moves.len();
                 position.generate_quiets(context.threats.all, &mut |mv| self.moves.push(Ranked::new(mv)));
-                self.usual_logit = context.rank(simd, &mut self.moves[first..], position, histories);
+                if self.wants_only_checks {
+                    let checks = context.rank_checks(&mut self.moves[first..], position, histories);
+                    self.moves.truncate(first + checks);
+                } else {
+                    self.usual_score = context.rank(simd, &mut self.moves[first..], position, histories);
+                }
             }
             while let Some(best) = self.take_best() {
                 if best.get() != self.tt_move && best.get() != killer {
-                    self.prior = best.logit() - self.usual_logit;
+                    self.merit = best.score() - self.usual_score;
                     return best.get();
                 }
             }
@@ -190,6 +214,27 @@ impl<'a> Picker<'a> {
 mod tests {
     use super::*;
     use crate::{eval::AuxiliaryNets, search::statistic::PieceTo, sys::simd::dispatch};
+
+    #[test]
+    fn the_sound_checks_alone_remain_whether_quiets_are_skipped_before_or_after_they_are_ranked() {
+        let histories = bytemuck::zeroed_box::<Histories>();
+        // The bishop supports g7 and h8. The checks on e6, f8 and h7 lose the queen.
+        let position: Position = "4r1k1/8/7Q/8/8/8/1B6/K7 w - - 0 1".parse().unwrap();
+        let context =
+            QuietContext { killer: None, recent: [PieceTo::NONE; 3], threats: position.threats(), policy: None };
+        for moves_before in [0, 1] {
+            let (mut picker, mut picked) = (Picker::all(None, context), Vec::new());
+            loop {
+                if picked.len() == moves_before {
+                    picker.skip_quiets_but_checks();
+                }
+                let Some(mv) = dispatch!(|simd| picker.next(simd, &position, &histories)) else { break };
+                picked.push(mv.to().to_string());
+            }
+            picked.sort();
+            assert_eq!(picked, ["g5", "g6", "g7", "h8"]);
+        }
+    }
 
     #[test]
     fn each_legal_move_comes_once_whatever_the_tt_move_and_the_killer() {

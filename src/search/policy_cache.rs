@@ -14,7 +14,7 @@ use crate::{
 };
 
 /// A factor of e in a move's chance.
-pub const LOGIT: i32 = 252;
+const LOGIT: i32 = 252;
 const _: () = assert!(UNIT % LOGIT == 0);
 
 /// What fits beside the key in two cache lines. A position with more quiet moves is not cached.

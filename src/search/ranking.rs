@@ -1,5 +1,5 @@
-//! Move ordering: MVV and capture history for noisy moves; histories, checks, and threats or the policy for
-//! quiet ones.
+//! Move ordering: MVV and capture history for noisy moves; histories, checks, and the policy or each
+//! move's prospects for quiet ones.
 
 use super::{
     history::{Butterfly, Histories},
@@ -7,16 +7,16 @@ use super::{
     tunables::*,
 };
 use crate::{
-    chess::{Bitboard, Move, Position, Threats},
-    eval::policy::Policy,
+    chess::{Bitboard, Move, PieceKind, Position, Threats},
+    eval::{Prospects, policy::Policy},
     sys::simd::Simd,
 };
 
 /// A check that loses no more than this in the exchange is sound.
 const SOUND_CHECK_SEE: i32 = -75;
 
-/// A move's score, whether it is a sound check, its logit and the move itself, highest bits first, so that comparing
-/// two is one instruction.
+/// A move's score, whether it is a sound check and the move itself, highest bits first, so that comparing two is one
+/// instruction.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Ranked(pub i64);
 
@@ -27,8 +27,8 @@ impl Ranked {
     }
 
     #[inline(always)]
-    fn set_score(&mut self, score: i32, is_sound_check: bool, logit: i16) {
-        self.0 |= i64::from(score) << 33 | i64::from(is_sound_check) << 32 | i64::from(logit as u16) << 16;
+    fn set_score(&mut self, score: i32, is_sound_check: bool) {
+        self.0 |= i64::from(score) << 33 | i64::from(is_sound_check) << 32;
     }
 
     #[inline(always)]
@@ -42,8 +42,8 @@ impl Ranked {
     }
 
     #[inline(always)]
-    pub fn logit(self) -> i32 {
-        i32::from((self.0 >> 16) as i16)
+    pub fn score(self) -> i32 {
+        (self.0 >> 33) as i32
     }
 }
 
@@ -60,28 +60,48 @@ pub struct QuietContext<'a> {
 pub fn rank_noisy(moves: &mut [Ranked], position: &Position, histories: &Histories) {
     for ranked in moves {
         let Some(mv) = ranked.get() else { continue };
-        ranked.set_score(16 * position.material_gain(mv) + histories.noisy(position, mv), false, 0);
+        ranked.set_score(16 * position.material_gain(mv) + histories.noisy(position, mv), false);
     }
 }
 
 impl QuietContext<'_> {
-    /// Returns the logit that counts as usual here.
+    /// Returns the score that counts as usual here.
     #[inline(always)]
     pub fn rank(self, simd: impl Simd, moves: &mut [Ranked], position: &Position, histories: &Histories) -> i32 {
         if let Some(policy) = self.policy {
             return self.rank_by_policy(simd, moves, position, histories, policy);
         }
-        let countermove = histories.countermove(self.recent[0]);
-        let (checks, dangers) = (position.checking_squares(), self.threats.by_cheaper());
+        let (countermove, prospects) = (histories.countermove(self.recent[0]), Prospects::new(position, self.threats));
+        let (us, mut threatens) = (position.side_to_move(), prospects.threatens);
+        // A pawn on the sixth or seventh rank is a threat in itself.
+        threatens[PieceKind::Pawn] |= Bitboard::relative_rank(us, 4).ahead(us);
         for ranked in moves {
             let Some(mv) = ranked.get() else { continue };
             let kind = position.mover(mv).kind();
-            let escape = i32::from(dangers[kind].contains(mv.from())) - i32::from(dangers[kind].contains(mv.to()));
-            let checks_soundly = self.checks_soundly(position, &checks, mv);
-            let tactics = threat_bonus() * escape + check_bonus() * i32::from(checks_soundly);
-            ranked.set_score(self.experience(position, histories, mv, countermove) + tactics, checks_soundly, 0);
+            let checks_soundly = self.checks_soundly(position, &prospects.checks, mv);
+            let tactics = threat_bonus() * i32::from(prospects.lost_standing[kind].contains(mv.from()))
+                - hanging_penalty() * i32::from(!checks_soundly & prospects.lost_arriving[kind].contains(mv.to()))
+                + attack_bonus() * i32::from(threatens[kind].contains(mv.to()))
+                + check_bonus() * i32::from(checks_soundly);
+            ranked.set_score(self.experience(position, histories, mv, countermove) + tactics, checks_soundly);
         }
         0
+    }
+
+    /// Ranks the sound checks alone, gathers them at the front, and returns their number.
+    #[inline(always)]
+    pub fn rank_checks(&self, moves: &mut [Ranked], position: &Position, histories: &Histories) -> usize {
+        let (checks, mut kept) = (position.checking_squares(), 0);
+        for index in 0..moves.len() {
+            if let Some(mv) = moves[index].get()
+                && self.checks_soundly(position, &checks, mv)
+            {
+                moves[kept] = Ranked::new(mv);
+                moves[kept].set_score(self.experience(position, histories, mv, None) + check_bonus(), true);
+                kept += 1;
+            }
+        }
+        kept
     }
 
     #[inline(never)]
@@ -105,11 +125,12 @@ impl QuietContext<'_> {
                     (highest, total) = (highest.max(logit), total + i32::from(logit));
                     let experience = self.experience(position, histories, mv, countermove);
                     let checks_soundly = self.checks_soundly(position, &checks, mv);
-                    let prior = policy_order_weight() * i32::from(logit) + check_bonus() * i32::from(checks_soundly);
-                    ranked.set_score(experience + prior, checks_soundly, logit);
+                    let prior =
+                        policy_order_weight() * i32::from(logit) + policy_check_bonus() * i32::from(checks_soundly);
+                    ranked.set_score(experience + prior, checks_soundly);
                 }
                 let mean = total / moves.len().max(1) as i32;
-                mean + (i32::from(highest) - mean) * policy_usual_percent() / 100
+                policy_order_weight() * (mean + (i32::from(highest) - mean) * policy_usual_percent() / 100)
             },
         )
     }

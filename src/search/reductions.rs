@@ -4,7 +4,6 @@ use super::{
     Depth,
     candidate::Candidate,
     node::{Node, NodeKind},
-    policy_cache::LOGIT,
     searcher::Searcher,
     tunables::*,
 };
@@ -25,12 +24,18 @@ static LOGARITHM: [i32; 64] = {
     table
 };
 
-/// The reduction from the depth, the move's place in the order and the policy's opinion of it.
+/// 32 ln(n), which stops growing at 63.
+#[inline(always)]
+pub fn logarithm(n: i32) -> i32 {
+    LOGARITHM[(n as usize).min(63)]
+}
+
+/// The reduction from the depth and the move's place in the order.
 #[inline(always)]
 pub fn base(depth: Depth, candidate: &Candidate) -> i32 {
-    let logarithms = LOGARITHM[(depth as usize).min(63)] * LOGARITHM[(candidate.number as usize).min(63)];
+    let logarithms = logarithm(depth) * logarithm(candidate.number);
     let offset = if candidate.is_quiet() { reduction_quiet_base() } else { reduction_noisy_base() };
-    offset + logarithms * reduction_log_scale() / (32 * 32) - policy_reduction() * candidate.prior / LOGIT
+    offset + logarithms * reduction_log_scale() / (32 * 32)
 }
 
 impl Node<'_> {
@@ -87,10 +92,10 @@ impl<S: Simd> Searcher<'_, S> {
             + reduction_table_fail_low() * i32::from(node.has_failed_low_before())
             - reduction_per_move() * candidate.number
             - node.tt_pv_relief()
+            - reduction_lead() * node.lead() / 256
             - reduction_check() * i32::from(child.in_check())
-            - reduction_killer() * i32::from(self.frame(node).killer == Some(candidate.mv))
             - reduction_per_correction() * node.correction.abs()
-            - history_weight * candidate.history / PLY;
+            - history_weight * candidate.merit / PLY;
         reduction / PLY
     }
 }

@@ -18,6 +18,15 @@ fn the_list_is_openbenchs_spsa_input() {
 }
 
 #[test]
+fn a_parameter_that_only_an_earlier_release_had_is_left_out_with_a_warning() {
+    let scratch = Scratch::new();
+    let output = scratch.command("tune --list --params Late_Move_Base,razoring").output().unwrap();
+    assert!(output.status.success() && String::from_utf8_lossy(&output.stderr).contains("`late_move_base`"));
+    assert_eq!(String::from_utf8_lossy(&output.stdout), scratch.ok("tune --list --params razoring"));
+    scratch.fails("tune --list --params razoring,never_there", "no parameter starts with `never_there`");
+}
+
+#[test]
 fn options_and_variables_work_only_in_a_tuning_build() {
     let (scratch, is_tuning_build) = (Scratch::new(), cfg!(feature = "tune"));
     assert_eq!(Uci::start().exchange("uci").contains("option name futility_base type spin"), is_tuning_build);

@@ -5,6 +5,10 @@ mod registry;
 use registry::tunables;
 pub use registry::{ADJUSTABLE, SELF_PLAY_PREFIX, TUNING_BUILD, Tunable, apply_environment};
 
+/// Names that a release had. A script may still ask to tune them.
+pub const RETIRED: [&str; 5] =
+    ["history_pruning_per_depth", "late_move_base", "late_move_quadratic", "policy_reduction", "reduction_killer"];
+
 tunables! {
     aspiration_window = 11, 5..=40;
     aspiration_growth_percent = 46, 15..=100;
@@ -16,7 +20,7 @@ tunables! {
     move_correction_weight = 62, 0..=150;
     correction_rate = 52, 10..=120;
 
-    reverse_futility_per_depth = 78, 30..=140;
+    reverse_futility_per_depth = 66, 30..=140;
     reverse_futility_improving = 66, 0..=140;
     reverse_futility_slip = 15, 0..=60;
     reverse_futility_danger = 50, 0..=100;
@@ -29,19 +33,22 @@ tunables! {
     probcut_improving = 39, 0..=120;
     table_probcut_margin = 350, 150..=600;
     hindsight_margin = 123, 20..=250;
+    lead_half_way = 64, 20..=200;
 
-    late_move_base = 360, 100..=700;
-    late_move_quadratic = 89, 50..=160;
-    pruning_depth_history = 52, 0..=250;
-    futility_base = 126, 30..=300;
+    // Quiet moves are pruned by the logarithm of their odds, in 1/128.
+    futility_base = 95, -100..=300;
     futility_per_depth = 80, 40..=180;
-    futility_history_divisor = 244, 100..=800;
+    futility_lead = 440, 200..=800;
+    futility_history_divisor = 144, 60..=800;
+    late_move_weight = 185, 75..=300;
+    late_move_of_opponent = 38, 0..=100;
+
     noisy_futility_per_depth = 150, 40..=300;
-    history_pruning_per_depth = 4900, 1000..=8000;
-    quiet_exchange_quadratic = 29, 5..=50;
+    pruning_depth_history = 40, 0..=250;
+    quiet_exchange_quadratic = 33, 5..=50;
     noisy_exchange_per_depth = 110, 40..=160;
     good_capture_history_divisor = 52, 16..=128;
-    quiescence_futility = 72, 50..=350;
+    quiescence_futility = 80, 50..=350;
     quiescence_exchange = 42, 0..=150;
 
     singular_margin_sixteenths = 16, 6..=40;
@@ -51,14 +58,15 @@ tunables! {
     surprise_extension_margin = 25, 0..=100;
 
     // Reductions are in 1/1024 ply.
-    reduction_quiet_base = 704, 0..=1800;
-    reduction_noisy_base = -290, -1000..=1000;
+    reduction_quiet_base = 560, 0..=1800;
+    reduction_noisy_base = -480, -1500..=1000;
     reduction_log_scale = 405, 250..=650;
     reduction_off_pv = 792, 0..=2000;
     reduction_former_pv = 880, 0..=2000;
     reduction_failed_pv = 600, 0..=1600;
     reduction_deep_pv = 700, 0..=1600;
     reduction_table_fail_low = 400, 0..=1200;
+    reduction_lead = 800, 0..=2000;
     reduction_per_move = 14, 0..=80;
     reduction_per_alpha_raise = 450, 0..=1200;
     reduction_cut_node = 1220, 0..=2800;
@@ -66,14 +74,13 @@ tunables! {
     reduction_check = 934, 0..=2000;
     reduction_noisy_table_move = 930, 0..=2000;
     reduction_child_cutoffs = 500, 0..=2000;
-    reduction_killer = 610, 0..=2000;
     reduction_per_correction = 5, 0..=16;
-    reduction_quiet_history = 68, 30..=250;
+    reduction_quiet_history = 58, 20..=250;
     reduction_noisy_history = 126, 30..=300;
     deeper_margin = 45, 10..=120;
     shallower_margin = 11, 0..=30;
 
-    history_bonus_per_depth = 300, 80..=400;
+    history_bonus_per_depth = 350, 80..=500;
     history_bonus_offset = 35, -100..=250;
     history_bonus_max = 2250, 800..=3500;
     history_penalty_per_depth = 265, 80..=450;
@@ -87,12 +94,16 @@ tunables! {
     eval_swing_weight = 9, 0..=20;
     eval_swing_bonus_max = 1200, 100..=1500;
     eval_swing_penalty_max = 800, 100..=1500;
-    countermove_bonus = 2900, 0..=12000;
-    check_bonus = 6827, 0..=16000;
-    threat_bonus = 11000, 0..=20000;
+    killer_merit = 16000, 0..=40000;
+    futility_best_merit = 20000, 0..=50000;
+    countermove_bonus = 6000, 0..=16000;
+    check_bonus = 16000, 0..=32000;
+    threat_bonus = 14000, 0..=32000;
+    attack_bonus = 14000, 0..=32000;
+    hanging_penalty = 20000, 0..=40000;
 
-    policy_reduction = 276, 0..=800;
-    policy_order_weight = 30, 0..=60;
+    policy_check_bonus = 7000, 0..=20000;
+    policy_order_weight = 32, 0..=60;
     policy_usual_percent = 60, 0..=120;
 
     time_moves_base = 6, 4..=30;
