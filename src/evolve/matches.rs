@@ -19,7 +19,8 @@ use crate::{
     player::Source,
 };
 
-const SPEED_TEST_DEPTH: u32 = 11;
+const SPEED_TEST_DEPTH: u32 = 7;
+const SPEED_TEST_ROUNDS: usize = 9;
 
 impl Evolution<'_, '_> {
     pub(super) fn gate(&mut self, positions: u64, challenger_nodes: u64) -> Result<(), EvolveError> {
@@ -112,12 +113,35 @@ impl Evolution<'_, '_> {
         if ours == theirs {
             return Ok(recipe::MATCH_NODES);
         }
-        let [ours, theirs] = networks.map(|network| -> Result<f64, EvolveError> {
-            let mut engine = Engine::with(network, Labeller::USUAL_HASH_MB)?;
+        let share = speed_ratio(|side| -> Result<f64, EvolveError> {
+            let mut engine = Engine::with(networks[side].clone(), Labeller::USUAL_HASH_MB)?;
             let started = ThreadTime::now();
             let (nodes, _) = bench::run(&mut engine, SPEED_TEST_DEPTH, &Control::default(), |_, _| {})?;
             Ok(nodes as f64 / started.elapsed().as_secs_f64())
-        });
-        Ok((recipe::MATCH_NODES as f64 * (ours? / theirs?).min(1.0)) as u64)
+        })?;
+        Ok((recipe::MATCH_NODES as f64 * share.min(1.0)) as u64)
+    }
+}
+
+/// The speed of side 0 to that of side 1, as the median of several rounds: a busy machine slows even CPU time in bursts.
+fn speed_ratio<E>(mut speed_of: impl FnMut(usize) -> Result<f64, E>) -> Result<f64, E> {
+    let mut ratios = [0.0; SPEED_TEST_ROUNDS];
+    for ratio in &mut ratios {
+        *ratio = speed_of(0)? / speed_of(1)?;
+    }
+    ratios.sort_by(f64::total_cmp);
+    Ok(ratios[SPEED_TEST_ROUNDS / 2])
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_burst_of_load_leaves_the_speed_ratio_alone_wherever_it_starts_and_ends() {
+        for (start, length) in (0..2 * SPEED_TEST_ROUNDS).flat_map(|start| (1..20).map(move |length| (start, length))) {
+            let mut slowdowns = (0..).map(|run| if (start..start + length).contains(&run) { 2.0 } else { 1.0 });
+            assert_eq!(speed_ratio(|side| Ok::<_, ()>([3.0, 4.0][side] / slowdowns.next().unwrap())), Ok(0.75));
+        }
     }
 }
