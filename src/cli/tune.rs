@@ -109,7 +109,7 @@ impl Tune {
             let Some(retired) = tunables::RETIRED.iter().find(|name| matches(name, prefix)) else {
                 bail!("no parameter starts with `{}`; `tune --list` names them", excerpt(prefix));
             };
-            warn(format_args!("the search no longer has `{retired}`, so it is left out"));
+            warn(format_args!("warning: the search no longer has `{retired}`, so it is left out"));
         }
         let is_chosen = |tunable: &&Tunable| match self.params.is_empty() {
             true => !tunable.name.starts_with(tunables::SELF_PLAY_PREFIX),

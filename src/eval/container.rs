@@ -62,8 +62,10 @@ pub enum ContainerError {
     Checksum,
     #[error("has {0} king buckets, but no valid map of them")]
     KingBuckets(u16),
-    #[error("has an attack net of {0} inputs, but only an evaluation can have one, and it needs {ATTACK_INPUTS}")]
+    #[error("has an attack net of {0} inputs, but this build needs {ATTACK_INPUTS}")]
     AttackInputs(u16),
+    #[error("is {} with an attack net, but only an evaluation can have one", .0.describe())]
+    MisplacedAttackNet(Head),
     #[error(
         "has {} inputs, {} king buckets and {} outputs, but this build needs {} inputs and {} outputs{}",
         .0.inputs, .0.king_buckets.count(), .0.outputs, .0.head.shape().inputs, .0.head.shape().outputs,
@@ -155,7 +157,10 @@ pub fn open(file: &[u8], expected: Kind) -> Result<Contents<'_>, ContainerError>
     let king_buckets = king_buckets.filter(|buckets| buckets.count() == usize::from(short(14)));
     let king_buckets = king_buckets.ok_or(ContainerError::KingBuckets(short(14)))?;
     let has_attack_net = version > 2;
-    if has_attack_net && (usize::from(short(22)) != ATTACK_INPUTS || head != Head::Evaluation) {
+    if has_attack_net && head != Head::Evaluation {
+        return Err(ContainerError::MisplacedAttackNet(head));
+    }
+    if has_attack_net && usize::from(short(22)) != ATTACK_INPUTS {
         return Err(ContainerError::AttackInputs(short(22)));
     }
     let shape = Shape { head, inputs: short(12), king_buckets, width: short(16), outputs: short(18), has_attack_net };

@@ -122,7 +122,7 @@ fn a_bad_net_is_refused_with_its_cause() {
         (Weights { attacks: vec![0; ATTACK_WIDTH], ..weights.clone() }.to_file(), "wrong number of weights"),
         (
             container::seal(Kind::Network, Shape { has_attack_net: true, ..Head::Policy.shape() }, None, payload),
-            "has an attack net",
+            "with an attack net, but only an evaluation can have one",
         ),
     ] {
         let message = Weights::from_file(&bytes).unwrap_err().to_string();

@@ -21,7 +21,8 @@ fn the_list_is_openbenchs_spsa_input() {
 fn a_parameter_that_only_an_earlier_release_had_is_left_out_with_a_warning() {
     let scratch = Scratch::new();
     let output = scratch.command("tune --list --params Late_Move_Base,razoring").output().unwrap();
-    assert!(output.status.success() && String::from_utf8_lossy(&output.stderr).contains("`late_move_base`"));
+    assert!(output.status.success());
+    assert!(String::from_utf8_lossy(&output.stderr).starts_with("warning: the search no longer has `late_move_base`"));
     assert_eq!(String::from_utf8_lossy(&output.stdout), scratch.ok("tune --list --params razoring"));
     scratch.fails("tune --list --params razoring,never_there", "no parameter starts with `never_there`");
 }
