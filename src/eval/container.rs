@@ -175,3 +175,28 @@ pub fn open(file: &[u8], expected: Kind) -> Result<Contents<'_>, ContainerError>
         payload,
     })
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_wrong_header_field_under_a_sound_checksum_is_named() {
+        let sound = seal(Kind::Network, Shape { has_attack_net: true, ..Head::Evaluation.shape() }, None, &[]);
+        assert!(open(&sound, Kind::Network).is_ok());
+        for (offset, value, cause) in [
+            (10, 7_u16, "is a file of an unknown kind"),
+            (12, 700, "has 700 inputs"),
+            (14, 3, "has 3 king buckets, but no valid map"),
+            (20, 9, "is a net of an unknown kind (9)"),
+            (22, 5, "has an attack net of 5 inputs"),
+        ] {
+            let mut file = sound.clone();
+            file[offset..offset + 2].copy_from_slice(&value.to_le_bytes());
+            let resealed = checksum(&file, &file[HEADER_BYTES..]);
+            file[CHECKSUM_OFFSET..HEADER_BYTES].copy_from_slice(&resealed.to_le_bytes());
+            let message = open(&file, Kind::Network).err().unwrap().to_string();
+            assert!(message.contains(cause), "{message}");
+        }
+    }
+}
