@@ -24,7 +24,7 @@ use crate::{
     },
 };
 
-/// An epoch this much worse than a net of zeroes has diverged.
+/// An epoch this much worse than both a net of zeroes and the run's start has diverged.
 const DIVERGED_LOSS_RATIO: f64 = 1.5;
 
 pub enum Event<'a> {
@@ -80,7 +80,7 @@ fn run_task<T: Task>(
     let buffer_len = dataset.examples().min(capacity + dataset.largest_run());
     let mut buffer = LargeSlice::zeroed(buffer_len).map_err(TrainError::Memory)?;
     let trainer = Trainer::new(state, task, settings.threads);
-    let mut run = Run { trainer, task, settings, schedule, dataset, capacity, outputs, watch };
+    let mut run = Run { trainer, task, settings, schedule, dataset, capacity, starting_loss: None, outputs, watch };
     pool.install(|| run.train(&mut buffer))
 }
 
@@ -91,6 +91,8 @@ struct Run<'a, 'w, T: Task> {
     dataset: Dataset<T>,
     trainer: Trainer<T>,
     capacity: usize,
+    /// The mean loss up to the first batch. A net can be poor on new data before any step is taken.
+    starting_loss: Option<f64>,
     outputs: Outputs,
     watch: &'a mut Watch<'w>,
 }
@@ -110,6 +112,14 @@ impl<T: Task> Run<'_, '_, T> {
         scheduled_rate(self.schedule.learning_rate, self.trainer.state.cursor.step, steps)
     }
 
+    fn has_diverged(&self) -> bool {
+        let (state, loss) = (&self.trainer.state, self.trainer.state.cursor.loss);
+        let to_beat = (loss.sum_if_blank / loss.examples as f64).max(self.starting_loss.unwrap_or_default());
+        state.parameters.matrix.values().iter().any(|value| !value.is_finite())
+            || loss.sum.is_nan()
+            || loss.mean() > DIVERGED_LOSS_RATIO * to_beat + 0.01
+    }
+
     fn train(&mut self, buffer: &mut [T::Example]) -> Result<ControlFlow<()>, TrainError> {
         let continued_at = (self.trainer.state.cursor.step > 0).then(|| self.share_done());
         let (positions, held_out) = (self.dataset.positions(), self.dataset.validation.len());
@@ -123,11 +133,7 @@ impl<T: Task> Run<'_, '_, T> {
         while self.epochs_finished() < self.schedule.epochs {
             let flow = self.train_epoch(buffer)?;
             let (epoch, loss) = (self.epochs_finished() + 1, self.trainer.state.cursor.loss);
-            let is_finite = self.trainer.state.parameters.matrix.values().iter().all(|value| value.is_finite());
-            if !is_finite
-                || loss.sum.is_nan()
-                || loss.sum > DIVERGED_LOSS_RATIO * loss.sum_if_blank + 0.01 * loss.examples as f64
-            {
+            if self.has_diverged() {
                 return Err(TrainError::Diverged { epoch, loss: loss.mean() });
             }
             if flow.is_break() {
@@ -184,6 +190,7 @@ impl<T: Task> Run<'_, '_, T> {
                 let (end, rate) = (size.min(start + self.schedule.batch), self.rate());
                 let rate = LearningRate { rate, weight_decay: self.schedule.weight_decay };
                 self.trainer.learn(&piles.batch(start..end), rate, self.share_done() >= self.schedule.rounding_from);
+                self.starting_loss.get_or_insert(self.trainer.state.cursor.loss.mean());
                 let done = self.share_done();
                 if (self.watch)(Event::Batch { positions: end - start, done }).is_break() {
                     return Ok(ControlFlow::Break(()));

@@ -177,8 +177,7 @@ fn the_quantised_policy_and_length_are_close_to_the_float_nets_and_survive_a_rou
     );
 }
 
-#[test]
-fn the_length_is_learnt_only_from_games_that_the_rules_ended() {
+fn fools_mate() -> GameRecord {
     let mut game = crate::chess::Game::default();
     let mut play = |text| {
         let mv = game.position().parse_uci_move(text).unwrap();
@@ -186,7 +185,12 @@ fn the_length_is_learnt_only_from_games_that_the_rules_ended() {
         (mv, Score(0))
     };
     let moves = ["f2f3", "e7e5", "g2g4", "d8h4"].map(&mut play).to_vec();
-    let mated = GameRecord { start: Position::default(), moves, result: GameResult::BlackWon };
+    GameRecord { start: Position::default(), moves, result: GameResult::BlackWon }
+}
+
+#[test]
+fn the_length_is_learnt_only_from_games_that_the_rules_ended() {
+    let mated = fools_mate();
     let resigned = GameRecord { moves: mated.moves[..3].to_vec(), ..mated.clone() };
     let blank = Matrix::zeroed(plain(Head::Length).model_rows(), Width::new(16).unwrap());
     let loss = dispatch!(|simd| LengthTask.assess(
@@ -258,6 +262,25 @@ fn an_attack_net_is_added_and_learns_while_the_nnue_stays_as_it_is() {
     rehearsal.apply(BY_SCORE, &mut examples, &mut [], &mut fastrand::Rng::with_seed(1));
     let difference = dispatch!(|simd| task.assess(simd, &parameters.folded(), &examples, None)).mean();
     assert!(difference < 0.1 * (loss_before - loss_after), "{difference}");
+}
+
+#[test]
+fn a_net_that_starts_out_poor_on_the_data_has_not_diverged() {
+    let mut flipped = games(20);
+    flipped.iter_mut().flat_map(|game| &mut game.moves).for_each(|(_, score)| *score = -*score);
+    for (head, games) in [(Head::Evaluation, flipped), (Head::Length, vec![fools_mate(); 500])] {
+        let folder = tempfile::tempdir().unwrap();
+        let usual = settings(folder.path(), 0);
+        std::fs::write(&usual.data[0], games.iter().flat_map(GameRecord::encode).collect::<Vec<_>>()).unwrap();
+        let choices = Choices { learning_rate: Some(1e-6), ..usual.choices };
+        let begun = Settings { head, width: None, choices, resume: Some("embedded".into()), ..usual };
+        assert!(run(&begun, &mut |_| Break(())).unwrap().is_break());
+
+        let checkpoint = checkpoint_beside(&begun.out);
+        let loss = Checkpoint::from_file_or_net(&std::fs::read(&checkpoint).unwrap()).unwrap().cursor.loss;
+        assert!(loss.sum > 1.5 * loss.sum_if_blank, "{head:?}: {loss:?}");
+        assert!(run(&Settings { resume: Some(checkpoint), ..begun }, &mut |_| Continue(())).unwrap().is_continue());
+    }
 }
 
 #[test]
