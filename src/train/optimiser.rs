@@ -3,14 +3,19 @@
 use rayon::prelude::*;
 
 use super::matrix::Matrix;
-use crate::sys::simd::{Simd, dispatch};
+use crate::{
+    eval::architecture::{PLACEMENTS, WIDTH_STEP},
+    sys::simd::{Simd, dispatch},
+};
 
 const MOMENTUM_DECAY: f32 = 0.9;
 const VARIANCE_DECAY: f32 = 0.999;
 const EPSILON: f32 = 1e-8;
 const FINAL_RATE_SHARE: f64 = 0.01;
-/// The weights that one thread updates at a time.
-const CHUNK: usize = 8192;
+/// The weights that one thread updates at a time. A king bucket has a whole number of them.
+const CHUNK: usize = PLACEMENTS * WIDTH_STEP;
+/// A king bucket sees only some of the positions, and at the full rate its own rows would learn them by heart.
+const KING_BUCKET_RATE_SHARE: f32 = 0.2;
 const MAX_WARM_UP_STEPS: u64 = 100;
 /// Moments of weights that see no gradient would otherwise decay into subnormal numbers, which are very slow.
 const NEGLIGIBLE: f32 = 1e-30;
@@ -20,6 +25,8 @@ const NEGLIGIBLE: f32 = 1e-30;
 pub struct LearningRate {
     pub rate: f32,
     pub weight_decay: f32,
+    /// How many weights, from the first, belong to one of several king buckets.
+    pub bucketed_weights: usize,
 }
 
 /// The learning rate of `step`, counted from 0.
@@ -51,7 +58,10 @@ impl AdamW {
     ) {
         let unbias = |decay: f32| 1.0 - decay.powf((step + 1) as f32);
         let stride = learning.rate * unbias(VARIANCE_DECAY).sqrt() / unbias(MOMENTUM_DECAY);
-        let factors = [(examples as f32).recip(), 1.0 - learning.rate * learning.weight_decay, stride];
+        let factors = |chunk: usize| {
+            let share = if chunk * CHUNK < learning.bucketed_weights { KING_BUCKET_RATE_SHARE } else { 1.0 };
+            [(examples as f32).recip(), 1.0 - learning.rate * learning.weight_decay, share * stride]
+        };
 
         let mut parts: Vec<_> = gradients.iter_mut().map(|gradient| gradient.values_mut().chunks_mut(CHUNK)).collect();
         let [weights, momentum, variance] =
@@ -62,7 +72,11 @@ impl AdamW {
             variance,
             gradients: parts.iter_mut().filter_map(Iterator::next).collect(),
         });
-        chunks.collect::<Vec<_>>().into_par_iter().for_each(|chunk| dispatch!(|simd| chunk.update(simd, factors)));
+        chunks
+            .collect::<Vec<_>>()
+            .into_par_iter()
+            .enumerate()
+            .for_each(|(index, chunk)| dispatch!(|simd| chunk.update(simd, factors(index))));
     }
 }
 

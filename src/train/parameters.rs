@@ -46,6 +46,11 @@ impl Parameters {
         self.matrix.width().applied_to(self.layout.shape())
     }
 
+    /// The input weights, if there are several king buckets, and otherwise none.
+    pub fn bucketed_weights(&self) -> usize {
+        if self.layout.king_buckets.count() > 1 { self.layout.bias_row() * self.matrix.width().get() } else { 0 }
+    }
+
     /// The same function with more neurons, king buckets or an attack net. It can lose none of them.
     pub fn grown(&self, layout: Layout, width: Width, random: &mut fastrand::Rng) -> Self {
         if layout.king_buckets != self.layout.king_buckets {

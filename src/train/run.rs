@@ -177,6 +177,7 @@ impl<T: Task> Run<'_, '_, T> {
         let mut random = fastrand::Rng::with_seed(derive_seed(self.settings.seed, self.epochs_finished()));
         let mut to_skip = self.trainer.state.cursor.loss.examples as usize;
         let rehearsed_share = self.schedule.rehearsal_in(self.epochs_finished());
+        let bucketed_weights = self.trainer.state.parameters.bucketed_weights();
         for load in self.dataset.deal(self.capacity, &mut random) {
             let (size, mut shuffler) = (dataset::count(&load), random.fork());
             let first = to_skip.min(size);
@@ -188,7 +189,7 @@ impl<T: Task> Run<'_, '_, T> {
             let piles = Piles::shuffled(&mut buffer[..size], self.settings.threads, &mut shuffler);
             for start in (first..size).step_by(self.schedule.batch) {
                 let (end, rate) = (size.min(start + self.schedule.batch), self.rate());
-                let rate = LearningRate { rate, weight_decay: self.schedule.weight_decay };
+                let rate = LearningRate { rate, weight_decay: self.schedule.weight_decay, bucketed_weights };
                 self.trainer.learn(&piles.batch(start..end), rate, self.share_done() >= self.schedule.rounding_from);
                 self.starting_loss.get_or_insert(self.trainer.state.cursor.loss.mean());
                 let done = self.share_done();

@@ -5,6 +5,7 @@ use super::{
     dataset::{self, Dataset},
     layout::Layout,
     matrix::Matrix,
+    optimiser::{AdamW, LearningRate},
     parameters::Parameters,
     tasks::{EvaluationTask, LengthTask, PolicyTask, Task, evaluation},
     *,
@@ -230,6 +231,24 @@ fn training_learns_and_the_quantised_net_is_close_to_the_float_net() {
         });
     }
     assert!(errors < 0.03 * sizes, "{errors} of {sizes}");
+}
+
+#[test]
+fn only_the_own_rows_of_king_buckets_learn_at_a_fifth_of_the_rate() {
+    let three = Layout { king_buckets: KingBuckets::new([2; 32]).unwrap(), ..LARGEST };
+    for (layout, slow_rows) in [(plain(Head::Evaluation), 0), (plain(Head::Policy), 0), (three, 2304), (LARGEST, 3072)]
+    {
+        let mut parameters =
+            Parameters { layout, matrix: layout.blank_parameters(Width::new(48).unwrap()), learnt: None };
+        let mut gradients = [Matrix::zeroed_like(&parameters.matrix)];
+        gradients[0].values_mut().fill(-1.0);
+        let rate = LearningRate { rate: 0.5, weight_decay: 0.0, bucketed_weights: parameters.bucketed_weights() };
+        AdamW::new(&parameters.matrix).step(&mut parameters.matrix, &mut gradients, 1, 0, rate);
+        for (index, weight) in parameters.matrix.values().iter().enumerate() {
+            let expected = if index < 48 * slow_rows { 0.1 } else { 0.5 };
+            assert!((weight - expected).abs() < 1e-4, "{weight} at {index} of {layout:?}");
+        }
+    }
 }
 
 #[test]
