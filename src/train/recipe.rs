@@ -19,6 +19,7 @@ const EASING: f32 = 8.0;
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Past {
     pub learnt: u64,
+    /// Of one king bucket, since the others are mostly copies of it.
     pub input_weights: usize,
 }
 

@@ -213,6 +213,7 @@ fn training_learns_and_the_quantised_net_is_close_to_the_float_net() {
     assert!(epochs[2].training_loss < epochs[0].training_loss / 2.0, "{epochs:?}");
 
     let (network, model) = (Network::load(&settings.out).unwrap(), checkpoint.parameters.folded());
+    assert_eq!(network.input_weights(), 768 * model.width().get(), "only one bucket counts toward its memory");
     let (mut hidden, mut errors, mut sizes) = (Matrix::zeroed(2, model.width()), 0.0, 0.0);
     for game in games(20) {
         game.replay(|sample| {

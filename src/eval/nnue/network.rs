@@ -98,8 +98,9 @@ impl Network {
         self.width
     }
 
+    /// Of one king bucket.
     pub fn input_weights(&self) -> usize {
-        self.bias_row() * self.width.get()
+        PLACEMENTS * self.width.get()
     }
 
     #[inline(always)]
