@@ -75,7 +75,7 @@ pub fn draw_editor(canvas: &mut Canvas<'_>, mut area: Rect, editor: &Editor) {
     let spare_rows = area.height.saturating_sub(4).min(1);
     take_rows(&mut area, spare_rows);
     match editor.position() {
-        Ok(position) => canvas.wrap(area, &position.to_string(), Style::new()),
-        Err(fault) => canvas.wrap(area, &fault, theme.tone(Tone::Bad)),
+        Ok(position) => canvas.wrap(area, position.to_string(), Style::new()),
+        Err(fault) => canvas.wrap(area, fault, theme.tone(Tone::Bad)),
     }
 }

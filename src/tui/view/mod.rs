@@ -16,7 +16,7 @@ use ratatui::{
     buffer::Buffer,
     layout::{Position as Point, Rect},
     style::Style,
-    text::{Line, Span},
+    text::{Line, Span, Text},
     widgets::{Paragraph, Widget, Wrap},
 };
 pub use theme::{Colors, Theme};
@@ -60,8 +60,13 @@ impl Canvas<'_> {
         text.into().render(row, self.buffer);
     }
 
-    fn wrap(&mut self, area: Rect, text: &str, style: Style) {
-        Paragraph::new(text).style(style).wrap(Wrap { trim: true }).render(area, self.buffer);
+    fn wrap<'t>(&mut self, area: Rect, text: impl Into<Text<'t>>, style: Style) {
+        // Ratatui lets a line overrun by up to two wide characters, and panics if that leaves the buffer.
+        let mut roomy = Buffer::empty(Rect { width: area.width.saturating_mul(3), ..area });
+        Paragraph::new(text).style(style).wrap(Wrap { trim: true }).render(area, &mut roomy);
+        for point in area.intersection(self.buffer.area).positions() {
+            self.buffer[point] = std::mem::take(&mut roomy[point]);
+        }
     }
 
     /// Takes its room, and a gap, from the left of `row`.

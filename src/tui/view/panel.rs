@@ -49,13 +49,13 @@ pub fn draw(canvas: &mut Canvas<'_>, mut area: Rect, app: &App) {
     if let Some(ending) = play.record.ending().filter(|_| play.settings.mode != Mode::Puzzles) {
         let text = format!("{} {ending}", ending.result());
         let rows = (text.len() as u16).div_ceil(area.width);
-        canvas.wrap(take_last_rows(&mut area, rows), &text, canvas.theme.tone(Tone::Good));
+        canvas.wrap(take_last_rows(&mut area, rows), text, canvas.theme.tone(Tone::Good));
     }
     let note = play.step().note();
     if !note.is_empty() {
         let rows =
             (note.len() / usize::from(area.width.max(1)) + 2).min(usize::from(graph_rows.max(area.height * 2 / 3)));
-        canvas.wrap(take_last_rows(&mut area, rows as u16), &note, Style::new().italic());
+        canvas.wrap(take_last_rows(&mut area, rows as u16), note, Style::new().italic());
     }
     draw_moves(canvas, area, app);
 }
@@ -102,7 +102,7 @@ fn draw_puzzle(canvas: &mut Canvas<'_>, mut area: Rect, app: &App) {
     canvas.write(take_rows(&mut area, 1), app.solver.to_string().fg(canvas.theme.accent()));
     // The themes would give the solution away.
     if app.solver.is_finished {
-        canvas.wrap(area, &puzzle.themes.join(", "), Style::new().dim());
+        canvas.wrap(area, puzzle.themes.join(", "), Style::new().dim());
     }
 }
 

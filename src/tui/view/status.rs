@@ -2,9 +2,8 @@
 
 use ratatui::{
     layout::{Position as Point, Rect},
-    style::Stylize,
+    style::{Style, Stylize},
     text::{Line, Span},
-    widgets::{Paragraph, Widget, Wrap},
 };
 
 use super::{Canvas, take_columns, take_last_rows};
@@ -29,7 +28,7 @@ pub fn draw(canvas: &mut Canvas<'_>, mut area: Rect, app: &App) -> Point {
     });
     let spans = fitting.map(|(_, (tone, text))| Span::styled(text.replace('\n', " ") + "  ", canvas.theme.tone(*tone)));
     let line: Line<'_> = spans.collect::<Vec<_>>().into_iter().rev().collect();
-    Paragraph::new(line).wrap(Wrap { trim: true }).render(area, canvas.buffer);
+    canvas.wrap(area, line, Style::new());
     caret
 }
 

@@ -118,6 +118,21 @@ fn a_theme_uses_only_what_its_terminal_has() {
     }
 }
 
+#[test]
+fn wrapped_text_with_wide_characters_stays_in_its_area() {
+    for width in 2..90 {
+        for words in ["'並'".to_owned(), format!("a {}", "並".repeat(60)), format!("a b{}", "並c".repeat(40))] {
+            let (area, mut buffer) = (Rect::new(0, 0, width, 4), Buffer::empty(Rect::new(0, 0, 100, 4)));
+            Canvas { buffer: &mut buffer, theme: RICH, hits: Hits::default() }.wrap(area, words.as_str(), Style::new());
+            let written: Vec<_> = buffer.area.positions().filter(|&point| buffer[point].symbol() != " ").collect();
+            assert!(!written.is_empty() && written.iter().all(|&point| area.contains(point)), "{words} in {width}");
+        }
+    }
+    let mut rig = game();
+    rig.enter("並");
+    assert!(text(&rig.app, RICH, (3, 4)).contains('>'));
+}
+
 proptest! {
     #[test]
     fn any_state_fits_any_window(
