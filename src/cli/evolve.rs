@@ -105,6 +105,10 @@ impl Evolve {
         let Outcome { best, rating } = evolve::run(&settings, &mut |event| {
             match event {
                 Event::Started(forecast) => progress.say(expectation(forecast)),
+                Event::FilesNotGiven(count) => progress.warn(format_args!(
+                    "warning: --data lacks {count} of the files that it named earlier, which the net has not learnt yet; \
+                    start again with them, or training leaves them out"
+                )),
                 Event::Working { generation, task, task_done, done } => {
                     let percent = 100.0 * task_done.min(1.0);
                     if announced.replace((generation, task)) != Some((generation, task)) {

@@ -77,6 +77,8 @@ pub struct Outcome {
 
 pub enum Event<'a> {
     Started(Forecast),
+    /// This many data files of earlier runs are still to be learnt, but are not among the settings' own.
+    FilesNotGiven(usize),
     /// `done` is the share of this run's time that is used.
     Working {
         generation: usize,
@@ -151,6 +153,9 @@ pub fn run(settings: &Settings, watch: &mut Watch<'_>) -> Result<Outcome, Evolve
     evolution.adopt_settings()?;
     let learnt = evolution.learnt(evolution.folder.record.best())?;
     let _ = (evolution.watch)(Event::Started(Forecast::new(learnt, settings.cpu_seconds, settings.soft_nodes)));
+    if let missing @ 1.. = evolution.files_not_given() {
+        let _ = (evolution.watch)(Event::FilesNotGiven(missing));
+    }
     while !evolution.is_stopping {
         match evolution.folder.record.stage {
             Stage::SelfPlay => {
@@ -205,6 +210,12 @@ impl Evolution<'_, '_> {
         recorded.filter_map(|known| {
             self.given.iter().filter(|file| file.checksum == known.checksum).max_by_key(|file| file.positions)
         })
+    }
+
+    fn files_not_given(&self) -> usize {
+        let record = &self.folder.record;
+        let unlearnt = record.given.iter().filter(|known| known.generation > record.best());
+        unlearnt.filter(|known| self.given.iter().all(|file| file.checksum != known.checksum)).count()
     }
 
     /// The positions that a generation's net has learnt from.

@@ -229,6 +229,28 @@ fn evolve_counts_each_game_once_though_it_deletes_them_and_rates_against_the_fir
 }
 
 #[test]
+fn evolve_warns_of_given_games_that_it_would_leave_out() {
+    let scratch = Scratch::with_games(10);
+    let warns = |data: &str| {
+        let output = scratch.command(&format!("evolve run --hours 0.00001 {data}")).output().unwrap();
+        assert!(output.status.success(), "{output:?}");
+        String::from_utf8_lossy(&output.stderr).contains("--data lacks 1 of the files")
+    };
+    assert!(!warns("--data games.bin"));
+    assert!(warns(""));
+    scratch.write("moved.bin", scratch.read("games.bin"));
+    assert!(!warns("--data moved.bin"));
+
+    let mut record: serde_json::Value = serde_json::from_slice(&scratch.read("run/state.json")).unwrap();
+    record["generations"] = serde_json::json!([
+        {"positions": 2000, "width": 384, "games": 4, "gain": 9, "gain_error": 1, "promoted": true, "cpu_hours": 1}
+    ]);
+    scratch.write("run/state.json", record.to_string());
+    scratch.write("run/nets/gen001.nnue", scratch.read("run/best.nnue"));
+    assert!(!warns(""), "the best net has learnt them");
+}
+
+#[test]
 fn ctrl_c_leaves_no_draft_of_a_relabelled_file() {
     let scratch = Scratch::with_games(600);
     let files = || std::fs::read_dir(scratch.path("")).unwrap().count();
