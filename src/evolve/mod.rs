@@ -151,9 +151,10 @@ pub fn run(settings: &Settings, watch: &mut Watch<'_>) -> Result<Outcome, Evolve
     let (started, earlier_cpu_seconds) = (ProcessTime::now(), folder.record.cpu_seconds);
     let mut evolution = Evolution { settings, folder, given, started, earlier_cpu_seconds, watch, is_stopping: false };
     evolution.adopt_settings()?;
-    let learnt = evolution.learnt(evolution.folder.record.best())?;
+    let best = evolution.folder.record.best();
+    let learnt = evolution.learnt(best)?;
     let _ = (evolution.watch)(Event::Started(Forecast::new(learnt, settings.cpu_seconds, settings.soft_nodes)));
-    if let missing @ 1.. = evolution.files_not_given() {
+    if let missing @ 1.. = evolution.files_not_given().filter(|file| file.generation > best).count() {
         let _ = (evolution.watch)(Event::FilesNotGiven(missing));
     }
     while !evolution.is_stopping {
@@ -212,10 +213,9 @@ impl Evolution<'_, '_> {
         })
     }
 
-    fn files_not_given(&self) -> usize {
-        let record = &self.folder.record;
-        let unlearnt = record.given.iter().filter(|known| known.generation > record.best());
-        unlearnt.filter(|known| self.given.iter().all(|file| file.checksum != known.checksum)).count()
+    /// The data files of earlier runs that this one lacks.
+    fn files_not_given(&self) -> impl Iterator<Item = &GivenGames> {
+        self.folder.record.given.iter().filter(|known| self.given.iter().all(|file| file.checksum != known.checksum))
     }
 
     /// The positions that a generation's net has learnt from.

@@ -76,11 +76,10 @@ impl Evolution<'_, '_> {
     /// The oldest generation to train on, and the files from it on. All must be whole, or the net would forget the rest.
     fn games_at_hand(&self, current: usize, positions: u64) -> (usize, Vec<PathBuf>) {
         let is_whole = |&number: &usize| {
-            let recorded = self.folder.record.given.iter().filter(|given| given.generation == number).count();
             let rehearsed = self.folder.net_if_any(self.folder.record.best_before(number));
             number == current
                 || self.folder.data(number).exists()
-                    && self.given_to(number).count() >= recorded
+                    && self.files_not_given().all(|file| file.generation != number)
                     && rehearsed.is_none_or(|net| net.exists())
         };
         let mut newest_first: Vec<_> =
