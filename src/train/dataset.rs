@@ -72,6 +72,8 @@ fn is_held_out(game: &RawGame<'_>) -> bool {
 impl<T: Task> Dataset<T> {
     /// Checks every game, and takes training positions from the files in order until it has `max`.
     pub fn index(paths: &[PathBuf], max: u64, task: T) -> Result<Self, FileError> {
+        // A mistyped name must not wait for the minutes that the files before it can take.
+        paths.iter().try_for_each(|path| Reader::open(path).map(drop))?;
         let (runs, validation, torn_files) = Default::default();
         let mut dataset =
             Self { paths: paths.to_vec(), runs, task, rehearsed: None, validation, checksum: 0, torn_files };

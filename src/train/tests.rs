@@ -335,6 +335,16 @@ fn resumes_exactly(whole: Settings) {
 }
 
 #[test]
+fn a_missing_file_is_named_before_any_game_is_read() {
+    let folder = tempfile::tempdir().unwrap();
+    let paths = ["damaged.bin", "missing.bin"].map(|name| folder.path().join(name));
+    std::fs::write(&paths[0], [0xff; 1000]).unwrap();
+    let error = |paths| Dataset::index(paths, u64::MAX, BY_SCORE_TASK).err().unwrap().to_string();
+    assert!(error(&paths[..1]).contains("damaged.bin"));
+    assert!(error(&paths).contains("missing.bin"));
+}
+
+#[test]
 fn an_epoch_larger_than_the_buffer_has_every_position_once() {
     let folder = tempfile::tempdir().unwrap();
     let dataset = Dataset::index(&settings(folder.path(), 500).data, u64::MAX, BY_SCORE_TASK).unwrap();
