@@ -1,5 +1,7 @@
 //! Rows of floats, and the sparse first layer that every net starts with.
 
+use std::array;
+
 use bytemuck::{Pod, Zeroable};
 
 use crate::{
@@ -86,11 +88,14 @@ impl Matrix {
     #[inline(always)]
     pub fn gather(&self, selections: &[impl AsRef<[u16]>], sums: &mut Self, finish: impl Fn(f32) -> f32 + Copy) {
         let lines = self.lines_per_row();
-        for first in (0..lines - lines % TILE).step_by(TILE) {
-            self.gather_columns::<TILE>(selections, first, sums, finish);
-        }
-        for first in lines - lines % TILE..lines {
-            self.gather_columns::<1>(selections, first, sums, finish);
+        for (rows, sum) in selections.iter().zip(sums.lines.chunks_exact_mut(lines)) {
+            let (tiles, rest) = sum.as_chunks_mut::<TILE>();
+            for (index, tile) in tiles.iter_mut().enumerate() {
+                self.gather_tile(rows.as_ref(), index * TILE, tile, finish);
+            }
+            for (index, line) in rest.iter_mut().enumerate() {
+                self.gather_tile(rows.as_ref(), tiles.len() * TILE + index, array::from_mut(line), finish);
+            }
         }
     }
 
@@ -101,23 +106,20 @@ impl Matrix {
     }
 
     #[inline(always)]
-    fn gather_columns<const LINES: usize>(
+    fn gather_tile<const LINES: usize>(
         &self,
-        selections: &[impl AsRef<[u16]>],
+        rows: &[u16],
         first_line: usize,
-        sums: &mut Self,
+        tile: &mut [Lanes; LINES],
         finish: impl Fn(f32) -> f32,
     ) {
-        let lines = self.lines_per_row();
-        for (index, rows) in selections.iter().enumerate() {
-            let mut tile = [Lanes::zeroed(); LINES];
-            for &row in rows.as_ref() {
-                add_lines(&mut tile, &self.lines[usize::from(row) * lines + first_line..][..LINES]);
-            }
-            for (target, sums) in sums.lines[index * lines + first_line..][..LINES].iter_mut().zip(tile) {
-                for lane in 0..LANES {
-                    target.0[lane] = finish(sums.0[lane]);
-                }
+        let (lines, mut sums) = (self.lines_per_row(), [Lanes::zeroed(); LINES]);
+        for &row in rows {
+            add_lines(&mut sums, &self.lines[usize::from(row) * lines + first_line..][..LINES]);
+        }
+        for (target, sums) in tile.iter_mut().zip(sums) {
+            for lane in 0..LANES {
+                target.0[lane] = finish(sums.0[lane]);
             }
         }
     }
@@ -125,28 +127,12 @@ impl Matrix {
     /// Adds each row of `parts` to the rows of its selection.
     #[inline(always)]
     pub fn scatter(&mut self, selections: &[impl AsRef<[u16]>], parts: &Self) {
-        let lines = self.lines_per_row();
-        for first in (0..lines - lines % TILE).step_by(TILE) {
-            self.scatter_columns::<TILE>(selections, first, parts);
-        }
-        for first in lines - lines % TILE..lines {
-            self.scatter_columns::<1>(selections, first, parts);
-        }
-    }
-
-    #[inline(always)]
-    fn scatter_columns<const LINES: usize>(
-        &mut self,
-        selections: &[impl AsRef<[u16]>],
-        first_line: usize,
-        parts: &Self,
-    ) {
-        let lines = self.lines_per_row();
-        let columns = &mut self.lines[first_line..];
         for (index, rows) in selections.iter().enumerate() {
-            let tile = parts.lines[index * lines + first_line..][..LINES].as_chunks::<LINES>().0[0];
+            // A whole row at a time lets the CPU fetch ahead, since the rows seldom are in a near cache.
             for &row in rows.as_ref() {
-                add_lines(&mut columns[usize::from(row) * lines..][..LINES], &tile);
+                for (target, part) in self.row_mut(row.into()).iter_mut().zip(parts.row(index)) {
+                    *target += part;
+                }
             }
         }
     }
